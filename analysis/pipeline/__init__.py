@@ -1,0 +1,1 @@
+"""One speaker over time."""

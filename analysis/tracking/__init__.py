@@ -1,0 +1,1 @@
+"""Pictures in, face and lip landmarks out."""

@@ -1,0 +1,1 @@
+"""Commands that need no server and no database: one module each, with a `main(argv) -> int`."""
