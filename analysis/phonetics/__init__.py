@@ -1,0 +1,1 @@
+"""Vowel inventories, visemes and label alphabets."""
