@@ -1,0 +1,37 @@
+"""Slows down password guessing. The count is in the database, so all server processes share it."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from lipweb.accounts.models import LoginAttempt
+
+WINDOW_MINUTES = 10
+TRIES_PER_NAME_AND_ADDRESS = 8  # room for a child's typing
+TRIES_PER_NAME = 40  # higher, so that one stranger cannot lock a person out
+TRIES_PER_ADDRESS = 100  # a whole classroom may share one
+
+
+@transaction.atomic
+def admit(username: str, address: str) -> bool:
+    """Count an attempt, unless there have been too many. Counting comes first, so that parallel guesses count too."""
+    LoginAttempt.objects.filter(made_at__lt=timezone.now() - timedelta(minutes=WINDOW_MINUTES)).delete()
+    for_name = LoginAttempt.objects.filter(name_hash=_hashed(username))
+    if (
+        for_name.filter(address=address).count() >= TRIES_PER_NAME_AND_ADDRESS
+        or for_name.count() >= TRIES_PER_NAME
+        or LoginAttempt.objects.filter(address=address).count() >= TRIES_PER_ADDRESS
+    ):
+        return False
+    LoginAttempt.objects.create(name_hash=_hashed(username), address=address)
+    return True
+
+
+def forget(username: str) -> None:
+    LoginAttempt.objects.filter(name_hash=_hashed(username)).delete()
+
+
+def _hashed(username: str) -> str:
+    return salted_hmac("lipweb.login", username.casefold(), algorithm="sha256").hexdigest()

@@ -1,0 +1,60 @@
+"""`lipweb serve`"""
+
+import errno
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+
+from lipweb.accounts.first_admin import setup_path
+
+ADDRESS = "127.0.0.1"
+
+
+class Command(BaseCommand):
+    help = "Run the site and a job worker until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+
+    def handle(self, *args: Any, port: int, **options: Any) -> None:
+        _check_port(port)
+        call_command("migrate", verbosity=0, interactive=False)
+        self._serve(port)
+
+    def _serve(self, port: int) -> None:
+        from daphne.server import Server
+        from twisted.internet import reactor
+
+        from lipweb.asgi import application
+
+        greeting = _greeting(f"http://{ADDRESS}:{port}")
+        reactor.callWhenRunning(print, greeting, flush=True)  # type: ignore[attr-defined]
+        server = Server(
+            application,
+            endpoints=[f"tcp:port={port}:interface={ADDRESS}"],
+            websocket_max_message_size=settings.WEBSOCKET_MAX_MESSAGE_BYTES,
+            websocket_max_frame_size=settings.WEBSOCKET_MAX_MESSAGE_BYTES,
+        )
+        server.run()
+        if server.abort_start:
+            raise CommandError(f"Could not listen on port {port}.")
+
+
+def _greeting(url: str) -> str:
+    lines = [f"lipweb is running at {url}/ (Ctrl-C stops it)", f"Data folder: {settings.DATA_DIR}"]
+    if path := setup_path():
+        lines += ["", "Open this link to create the admin account. It works once:", f"  {url}{path}", ""]
+    return "\n".join(lines)
+
+
+def _check_port(port: int) -> None:
+    if not 0 < port < 2**16:
+        raise CommandError("The port must be between 1 and 65535.")
+    try:
+        socket.create_server((ADDRESS, port)).close()
+    except OSError as error:
+        cause = "is in use, perhaps by another lipweb" if error.errno == errno.EADDRINUSE else "is not allowed"
+        raise CommandError(f"Port {port} {cause}. Choose another with --port.") from None
