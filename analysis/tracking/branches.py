@@ -1,0 +1,30 @@
+"""The attention branches of MediaPipe's face mesh, which refine the lips and eyes from shared features."""
+
+import math
+
+import cv2
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.tracking.networks import network
+
+MARGIN = 1.5  # a branch looks at this multiple of its points' bounding box
+CELLS = 16
+STRIDE = 4
+
+
+def run_branch(name: str, features: Floats, x: float, y: float, angle: float, width: float, height: float) -> list[Floats]:
+    """Runs a branch on a box of the image that gave `features`; each result is (n, 2) points.
+
+    The box and the points are in pixels from that image's centre. `width` and `height` bound the expected points.
+    """
+    cos, sin = math.cos(angle), math.sin(angle)
+    across, down = width * MARGIN / CELLS / STRIDE, height * MARGIN / CELLS / STRIDE
+    (xx, xy), (yx, yy) = axes = (cos * across, -sin * down), (sin * across, cos * down)
+    middle = (CELLS - 1) / 2
+    first_x = (features.shape[1] - 1) / 2 + x / STRIDE - middle * (xx + xy)
+    first_y = (features.shape[0] - 1) / 2 + y / STRIDE - middle * (yx + yy)
+    matrix = np.array(((xx, xy, first_x), (yx, yy, first_y)))
+    cells = cv2.warpAffine(features, matrix, (CELLS, CELLS), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    to_image = np.array(axes).T
+    return [(result.reshape(-1, 2) - CELLS * STRIDE / 2) @ to_image + (x, y) for result in network(name)(cells)]

@@ -1,0 +1,119 @@
+"""MediaPipe's face networks, cut into parts that run alone on LiteRT.
+
+The weights are read from the installed `mediapipe` package, which is never imported here: that would take a second.
+"""
+
+import copy
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import flatbuffers
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema
+from ai_edge_litert.interpreter import Interpreter
+from flatbuffers import flexbuffers
+
+from analysis.arrays import Floats
+
+DETECTOR_FILE = "face_detection/face_detection_full_range_sparse.tflite"
+MESH_FILE = "face_landmark/face_landmark_with_attention.tflite"
+FEATURES = "p_re_lu_3"  # stride 4, 32 channels: what the lip and eye branches read
+STEM_SIZE = (88, 72)  # width and height of the mouth crop; holds a wide-open mouth and its surroundings
+
+# name: (input tensor, output tensors)
+PARTS = {
+    "mesh": ("input_1", ("output_mesh", "conv_faceflag", FEATURES)),
+    "stem": ("input_1", (FEATURES,)),
+    "lips": ("transform_tensor_bilinear_v2", ("conv_lips",)),
+    "right_eye": ("transform_tensor_bilinear_v2_1", ("conv_left_eye", "conv_left_iris")),
+    "left_eye": ("transform_tensor_bilinear_v2_2", ("conv_right_eye", "conv_right_iris")),
+}
+
+Network = Callable[[Floats], list[Floats]]
+_this_thread = threading.local()
+
+
+def network(name: str) -> Network:
+    """This thread's own copy of "detector" or one of `PARTS`: interpreters are not thread-safe."""
+    loaded = _this_thread.__dict__
+    if name not in loaded:
+        loaded[name] = _load(name)
+    return loaded[name]  # type: ignore[no-any-return]
+
+
+@cache
+def branch_landmarks() -> dict[str, list[int]]:
+    """The mesh indices of the points that each branch gives, in its own order."""
+    options = (op.customOptions for op in _mesh_model().subgraphs[0].operators if op.customOptions is not None)
+    subsets = (flexbuffers.Loads(bytes(option)).get("subset_idxs") for option in options)
+    return dict(zip(("lips", "right_eye", "left_eye"), filter(None, subsets), strict=True))
+
+
+def _load(name: str) -> Network:
+    interpreter = Interpreter(model_content=_model_bytes(name), num_threads=1)
+    source = interpreter.get_input_details()[0]["index"]
+    if name == "stem":
+        interpreter.resize_tensor_input(source, [1, STEM_SIZE[1], STEM_SIZE[0], 3])
+    interpreter.allocate_tensors()
+    results = [output["index"] for output in interpreter.get_output_details()]
+
+    def run(values: Floats) -> list[Floats]:
+        interpreter.set_tensor(source, values[np.newaxis])
+        interpreter.invoke()
+        return [interpreter.get_tensor(index)[0] for index in results]
+
+    return run
+
+
+def _read(file: str) -> bytes:
+    spec = find_spec("mediapipe")
+    assert spec and spec.origin, "mediapipe is not installed"
+    return (Path(spec.origin).parent / "modules" / file).read_bytes()
+
+
+@cache
+def _mesh_model() -> Any:
+    return schema.ModelT.InitFromPackedBuf(_read(MESH_FILE), 0)
+
+
+@cache
+def _model_bytes(name: str) -> bytes:
+    return _read(DETECTOR_FILE) if name == "detector" else _cut(_mesh_model(), *PARTS[name])
+
+
+def _cut(whole: Any, source: str, results: Sequence[str]) -> bytes:
+    """The smallest model that computes the tensors `results` from the tensor `source`."""
+    graph = whole.subgraphs[0]
+    index = {tensor.name.decode(): i for i, tensor in enumerate(graph.tensors)}
+    needed, operators = {index[name] for name in results}, []
+    for operator in reversed(graph.operators):
+        if operator.outputs[0] in needed and operator.outputs[0] != index[source]:
+            operators.insert(0, copy.copy(operator))
+            needed.update(operator.inputs)
+
+    tensors = {old: new for new, old in enumerate(sorted(needed))}
+    codes = {old: new for new, old in enumerate(sorted({operator.opcodeIndex for operator in operators}))}
+    for operator in operators:
+        operator.inputs = [tensors[i] for i in operator.inputs]
+        operator.outputs = [tensors[i] for i in operator.outputs]
+        operator.opcodeIndex = codes[operator.opcodeIndex]
+
+    part = schema.SubGraphT()
+    part.operators, part.tensors = operators, [copy.copy(graph.tensors[i]) for i in tensors]
+    part.inputs, part.outputs = [tensors[index[source]]], [tensors[index[name]] for name in results]
+    model = schema.ModelT()
+    model.version, model.subgraphs, model.buffers = whole.version, [part], [schema.BufferT()]
+    model.operatorCodes = [whole.operatorCodes[i] for i in codes]
+    for tensor in part.tensors:
+        weights = whole.buffers[tensor.buffer]
+        tensor.buffer, tensor.quantization = 0 if weights.data is None else len(model.buffers), None
+        if tensor.buffer:
+            model.buffers.append(weights)
+
+    builder = flatbuffers.Builder(1 << 20)
+    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
+    return bytes(builder.Output())
