@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from analysis.formats.pictures import Patch
-from analysis.tracking.networks import network
+from analysis.tracking.networks import brightened, network
 from analysis.tracking.views import View, direction
 
 INPUT_PX = 192
@@ -31,7 +31,7 @@ def detect(patch: Patch, window: View | None = None) -> list[Detection]:
         height, width = (side / patch.scale for side in patch.rgb.shape[:2])
         window = View(patch.x + width / 2, patch.y + height / 2, 0.0, max(width, height) / INPUT_PX)
     pixels = window.sample(patch, INPUT_PX, INPUT_PX, border=cv2.BORDER_CONSTANT)
-    boxes, logits = network("detector")(pixels.astype(np.float32) / 127.5 - 1)
+    boxes, logits = network("detector")(brightened(pixels) * 2 - 1)
 
     cells = np.flatnonzero(logits[:, 0] > LEAST_LOGIT)
     cells = cells[np.argsort(-logits[cells, 0])]

@@ -9,7 +9,7 @@ from analysis.arrays import Floats
 from analysis.formats.pictures import Patch
 from analysis.tracking.branches import run_branch
 from analysis.tracking.detector import Detection
-from analysis.tracking.networks import branch_landmarks, network
+from analysis.tracking.networks import branch_landmarks, brightened, network
 from analysis.tracking.views import View, bounding_view, direction
 
 MESH_PX = 192
@@ -35,6 +35,7 @@ class Face:
     yaw_deg: float  # positive when turned to the picture's right
     pitch_deg: float  # positive when turned up
     eye_width_px: float  # between the outer eye corners, as if frontal
+    pupil_distance_px: float  # likewise
     iris_px: float
     eyes_open: bool
 
@@ -46,7 +47,7 @@ def window_for(detection: Detection) -> View:
 def find_face(patch: Patch, window: View) -> Face | None:
     """The face in or near `window`. A poorly centred first look is repeated, since it bends the landmarks."""
     for attempt in range(3):
-        mesh, logit, features = network("mesh")(window.sample(patch, MESH_PX, MESH_PX).astype(np.float32) / 255)
+        mesh, logit, features = network("mesh")(brightened(window.sample(patch, MESH_PX, MESH_PX)))
         if logit.item() < LEAST_LOGIT:
             return None
         mesh = mesh.reshape(-1, 3) - (MESH_PX / 2, MESH_PX / 2, 0)
@@ -56,13 +57,13 @@ def find_face(patch: Patch, window: View) -> Face | None:
             break
         window = better
     eyes = [_eye(name, features, mesh[:, :2]) for name in EYE_CORNERS]
-    return describe(
+    return _describe(
         np.column_stack((points, mesh[:, 2] * window.step)),
         *((window.to_frame(outline), window.to_frame(iris)) for outline, iris in eyes),
     )
 
 
-def describe(mesh: Floats, right_eye: tuple[Floats, Floats], left_eye: tuple[Floats, Floats]) -> Face:
+def _describe(mesh: Floats, right_eye: tuple[Floats, Floats], left_eye: tuple[Floats, Floats]) -> Face:
     """A face from its mesh and, for each eye, its refined outline and its five iris points, all in frame pixels."""
     across = mesh[LEFT_SIDE].mean(axis=0) - mesh[RIGHT_SIDE].mean(axis=0)
     down = mesh[NOSE_BASE].mean(axis=0) - mesh[BROW].mean(axis=0)
@@ -78,6 +79,7 @@ def describe(mesh: Floats, right_eye: tuple[Floats, Floats], left_eye: tuple[Flo
         yaw_deg=math.degrees(yaw),
         pitch_deg=math.degrees(pitch) - FRONTAL_PITCH_DEG,
         eye_width_px=math.dist(*corners) / math.cos(yaw),
+        pupil_distance_px=math.dist(right_eye[1][0], left_eye[1][0]) / math.cos(yaw),
         iris_px=sum(irises) / 2,
         eyes_open=sum(lid_gaps) > OPEN_EYE * sum(irises),
     )

@@ -4,6 +4,7 @@ The weights are read from the installed `mediapipe` package, which is never impo
 """
 
 import copy
+import os
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -11,18 +12,22 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import cv2
 import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 from flatbuffers import flexbuffers
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Image
 
 DETECTOR_FILE = "face_detection/face_detection_full_range_sparse.tflite"
 MESH_FILE = "face_landmark/face_landmark_with_attention.tflite"
 FEATURES = "p_re_lu_3"  # stride 4, 32 channels: what the lip and eye branches read
 STEM_SIZE = (88, 72)  # width and height of the mouth crop; holds a wide-open mouth and its surroundings
+
+USUAL_LEVEL = 100  # pictures whose brightest channel averages less than this are brightened to it
+MOST_GAIN = 6
 
 # name: (input tensor, output tensors)
 PARTS = {
@@ -35,6 +40,7 @@ PARTS = {
 
 Network = Callable[[Floats], list[Floats]]
 _this_thread = threading.local()
+_loading = threading.Lock()
 
 
 def network(name: str) -> Network:
@@ -45,6 +51,18 @@ def network(name: str) -> Network:
     return loaded[name]  # type: ignore[no-any-return]
 
 
+def brightened(pixels: Image) -> Floats:
+    """Pixels from 0 to 1, as the networks take them. They lose the lips in dim light, so that is made up for."""
+    gain = min(max(USUAL_LEVEL / max(*cv2.mean(pixels), 1), 1), MOST_GAIN)
+    return np.multiply(pixels if gain == 1 else cv2.convertScaleAbs(pixels, alpha=gain), 1 / 255, dtype=np.float32)
+
+
+def warm_up() -> None:
+    """Loads this thread's networks now, rather than on its first frame."""
+    for name in ("detector", *PARTS):
+        network(name)
+
+
 @cache
 def branch_landmarks() -> dict[str, list[int]]:
     """The mesh indices of the points that each branch gives, in its own order."""
@@ -53,8 +71,24 @@ def branch_landmarks() -> dict[str, list[int]]:
     return dict(zip(("lips", "right_eye", "left_eye"), filter(None, subsets), strict=True))
 
 
+@cache
+def _swallow_greeting() -> None:
+    """LiteRT announces its CPU back end on standard error, once per process, and has no setting to stop that."""
+    stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        Interpreter(model_content=_model_bytes("stem"), num_threads=1).allocate_tensors()
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+        os.close(nowhere)
+
+
 def _load(name: str) -> Network:
-    interpreter = Interpreter(model_content=_model_bytes(name), num_threads=1)
+    with _loading:
+        _swallow_greeting()
+        model = _model_bytes(name)
+    interpreter = Interpreter(model_content=model, num_threads=1)
     source = interpreter.get_input_details()[0]["index"]
     if name == "stem":
         interpreter.resize_tensor_input(source, [1, STEM_SIZE[1], STEM_SIZE[0], 3])

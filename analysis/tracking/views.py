@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from analysis.arrays import Floats, Image
-from analysis.formats.pictures import Patch, Picture, Region
+from analysis.formats.pictures import Patch, Region
 
 ALIASING_STEP = 1.5  # sampling more coarsely than this, in source pixels, needs averaging first
 
@@ -82,6 +82,6 @@ def covers(patch: Patch, points: Floats) -> bool:
     )  # fmt: skip
 
 
-def whole_frame(picture: Picture, longer_side: int) -> Region:
+def whole_frame(width: int, height: int, longer_side: int) -> Region:
     """The whole frame, shrunk to at most `longer_side` pixels."""
-    return Region(0, 0, picture.width, picture.height, min(1.0, longer_side / max(picture.width, picture.height)))
+    return Region(0, 0, width, height, min(1.0, longer_side / max(width, height)))

@@ -1,0 +1,197 @@
+"""Follows one speaker's mouth: the whole face on key frames, the lips alone on every frame."""
+
+import math
+from dataclasses import replace
+
+import cv2
+
+from analysis.arrays import Floats
+from analysis.formats.pictures import Patch, Picture, Region
+from analysis.measuring.method import NOMINAL_EYE_WIDTH_MM, Mouth
+from analysis.pipeline.records import Request, Status
+from analysis.pipeline.scale import Scale
+from analysis.pipeline.search import SEARCH_PX, Search
+from analysis.tracking.detector import detect
+from analysis.tracking.face import MESH_PX, Face, find_face, window_for
+from analysis.tracking.lips import LEFT, MESH_INDICES, OUTER, RIGHT, TOP, LipFinder
+from analysis.tracking.views import View, covers, direction, whole_frame
+
+KEY_INTERVAL_S = 1.0
+QUICK_INTERVAL_S = 0.2  # while the head is turning, leaning or out of range, and between a live source's searches
+SURVEY_INTERVAL_S = 3.0  # between looks at the whole frame for bystanders
+GAP_S = 0.5  # after a longer pause between frames, the last frame says little about this one
+
+# What calls for a key frame before its time. Speech alone moves the upper lip by less.
+MOVED_MM = 9.0
+TILTED_DEG = 6.0
+# What counts as a head on the move between two key frames.
+LEANED = 0.02
+TURNED_DEG = 4.0
+
+LEAST_EYE_WIDTH_PX = 28  # a pixel is then 3 mm: more than a small opening
+LEAST_LEVEL = 16  # of 255, in the brightest channel around the mouth
+MOST_YAW_DEG, MOST_PITCH_DEG = 40.0, 35.0
+
+MOUTH_CROP_MM = (116, 100)  # the stem's crop less its rim, with room for a live source's delay
+MOUTH_MM_PER_PX = 0.6  # finer crops add bytes, not accuracy
+FACE_CROP_MARGIN = 1.2
+
+
+class Follower:
+    def __init__(self, scale: Scale) -> None:
+        self._scale = scale
+        self._search = Search()
+        self._face: Face | None = None
+        self._lips: Floats | None = None
+        self._lips_at_key: Floats | None = None
+        self._no_face = Status.NO_FACE
+        self._size = (0, 0)
+        self._time_s = self._key_due_s = self._survey_due_s = self._searched_s = -math.inf
+
+    def request(self, width: int, height: int) -> Request:
+        """The crops that a live source should send next."""
+        whole = whole_frame(width, height, SEARCH_PX)
+        if self._face is None or self._size != (width, height):
+            return Request(None, whole if self._time_s >= self._searched_s + QUICK_INTERVAL_S else None)
+        face = None
+        if self._time_s >= self._key_due_s:
+            face = whole if self._time_s >= self._survey_due_s else self._face_region(self._face.view)
+        return Request(self._mouth_region(self._face), face)
+
+    def follow(self, picture: Picture) -> Mouth | Status:
+        """The mouth in the next picture, or why it cannot be measured."""
+        if self._size != (picture.width, picture.height):
+            self._face, self._size = None, (picture.width, picture.height)
+        if abs(picture.time_s - self._time_s) > GAP_S:
+            self._key_due_s = -math.inf
+        self._time_s = picture.time_s
+        keyed = (self._face is None or self._time_s >= self._key_due_s) and self._key_frame(picture)
+        mouth = self._find_mouth(picture)
+        if not keyed and self._in_doubt(mouth):
+            self._key_due_s = -math.inf
+            if self._key_frame(picture):
+                mouth = self._find_mouth(picture)
+        if isinstance(mouth, Status):
+            self._key_due_s = min(self._key_due_s, self._time_s + QUICK_INTERVAL_S)
+        return mouth
+
+    def _key_frame(self, picture: Picture) -> bool:
+        """Looks at the whole face, unless the picture has none of it to give."""
+        face = None
+        if self._face is not None:
+            view = self._moved_with_lips(self._face)
+            patch = picture.face_patch(self._face_region(view))
+            if patch is None:
+                return False
+            face = self._look(patch, view)
+        if face is None or self._time_s >= self._survey_due_s:
+            patch = picture.face_patch(whole_frame(*self._size, SEARCH_PX))
+            if patch is None:
+                return False
+            face = self._survey(patch, face) if face else self._find_speaker(picture, patch)
+        self._adopt(face)
+        return True
+
+    def _look(self, patch: Patch, view: View) -> Face | None:
+        face = find_face(patch, view)
+        if face is not None:
+            self._search.follow(face)
+            self._scale.add(face, sharp=patch.scale >= min(1.0, 0.75 / face.view.step))
+        return face
+
+    def _is_whole(self, patch: Patch) -> bool:
+        height, width = patch.rgb.shape[:2]
+        return bool(width * height / patch.scale**2 > 0.9 * self._size[0] * self._size[1])
+
+    def _survey(self, patch: Patch, face: Face) -> Face:
+        if self._is_whole(patch):
+            self._search.follow(face, detect(patch))
+            self._survey_due_s = self._time_s + SURVEY_INTERVAL_S
+        return face
+
+    def _find_speaker(self, picture: Picture, patch: Patch) -> Face | None:
+        self._face = None
+        if self._is_whole(patch):
+            self._searched_s = self._time_s
+        candidates = self._search.candidates(picture, patch)
+        for candidate in candidates:
+            view = window_for(candidate)
+            if face := self._look(picture.face_patch(self._face_region(view)) or patch, view):
+                self._search.follow(face, candidates + self._search.bystanders)
+                self._survey_due_s = self._time_s + SURVEY_INTERVAL_S
+                return face
+        self._no_face = Status.TOO_DARK if max(cv2.mean(patch.rgb)) < LEAST_LEVEL else Status.NO_FACE
+        return None
+
+    def _adopt(self, face: Face | None) -> None:
+        previous, self._face, self._lips_at_key = self._face, face, None
+        if face is None:
+            self._lips = None
+            return
+        seed = face.mesh[MESH_INDICES, :2]
+        if previous is None or self._lips is None or math.dist(seed[TOP], self._lips[TOP]) > _px(MOVED_MM / 2, face):
+            self._lips = seed
+        steady = previous is None or _steady(previous, face)
+        if steady and previous is not None:
+            # The mesh's sizes jitter by about 0.5%, which would show as steps in A and B.
+            self._face = replace(face, eye_width_px=0.7 * previous.eye_width_px + 0.3 * face.eye_width_px)
+        self._key_due_s = self._time_s + (KEY_INTERVAL_S if steady else QUICK_INTERVAL_S) - 1e-3
+
+    def _find_mouth(self, picture: Picture) -> Mouth | Status:
+        face = self._face
+        if face is None or self._lips is None:
+            return self._no_face
+        if face.eye_width_px < LEAST_EYE_WIDTH_PX:
+            return Status.TOO_SMALL
+        if abs(face.yaw_deg) > MOST_YAW_DEG or abs(face.pitch_deg) > MOST_PITCH_DEG:
+            return Status.TURNED_AWAY
+        region = self._mouth_region(face)
+        if region is None:
+            return Status.MOUTH_HIDDEN
+        patch = picture.mouth_patch(region)
+        if patch is None:
+            return Status.UNSTEADY
+        finder = LipFinder(patch, self._lips, face.view.step)
+        if max(cv2.mean(finder.pixels)) < LEAST_LEVEL:
+            return Status.TOO_DARK
+        lips = finder.refind(finder.find())
+        if not covers(patch, lips[OUTER]):
+            self._lips = lips
+            return Status.MOUTH_HIDDEN
+        self._lips = lips
+        if self._lips_at_key is None:
+            self._lips_at_key = lips
+        return Mouth(picture, patch, lips, face)
+
+    def _in_doubt(self, mouth: Mouth | Status) -> bool:
+        if isinstance(mouth, Status):
+            return self._face is not None and mouth in (Status.MOUTH_HIDDEN, Status.UNSTEADY)
+        then, now = self._lips_at_key, mouth.lips
+        assert then is not None
+        tilt = math.remainder(direction(now[LEFT], now[RIGHT]) - direction(then[LEFT], then[RIGHT]), math.tau)
+        return math.dist(now[TOP], then[TOP]) > _px(MOVED_MM, mouth.face) or abs(tilt) > math.radians(TILTED_DEG)
+
+    def _moved_with_lips(self, face: Face) -> View:
+        if self._lips is None or self._lips_at_key is None:
+            return face.view
+        dx, dy = (self._lips[TOP] - self._lips_at_key[TOP]).tolist()
+        return face.view._replace(x=face.view.x + dx, y=face.view.y + dy)
+
+    def _face_region(self, view: View) -> Region:
+        side = MESH_PX * FACE_CROP_MARGIN
+        return view.region(side, side, *self._size) or whole_frame(*self._size, SEARCH_PX)
+
+    def _mouth_region(self, face: Face) -> Region | None:
+        assert self._lips is not None
+        x, y = self._lips[OUTER].mean(axis=0).tolist()
+        view = View(x, y, face.roll, _px(MOUTH_MM_PER_PX, face))
+        return view.region(MOUTH_CROP_MM[0] / MOUTH_MM_PER_PX, MOUTH_CROP_MM[1] / MOUTH_MM_PER_PX, *self._size)
+
+
+def _px(nominal_mm: float, face: Face) -> float:
+    return nominal_mm * face.eye_width_px / NOMINAL_EYE_WIDTH_MM
+
+
+def _steady(before: Face, after: Face) -> bool:
+    turn_deg = max(abs(after.yaw_deg - before.yaw_deg), abs(after.pitch_deg - before.pitch_deg))
+    return abs(after.eye_width_px / before.eye_width_px - 1) < LEANED and turn_deg < TURNED_DEG
