@@ -82,7 +82,10 @@ def measure_blocks(
         spool.seek(0)
         while data := spool.read(BLOCK_FRAMES * dtype.itemsize):
             block = np.frombuffer(data, dtype).copy()
-            _rescale(block, mm_per_px / block["mm_per_px"] if mm_per_px else pipeline.scale.eye_width_mm / block["eye_width_mm"])
+            _rescale(
+                block,
+                mm_per_px / block["mm_per_px"] if mm_per_px else pipeline.scale.eye_width_mm / block["eye_width_mm"],
+            )
             yield block
 
 

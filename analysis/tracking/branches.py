@@ -13,7 +13,9 @@ CELLS = 16
 STRIDE = 4
 
 
-def run_branch(name: str, features: Floats, x: float, y: float, angle: float, width: float, height: float) -> list[Floats]:
+def run_branch(
+    name: str, features: Floats, x: float, y: float, angle: float, width: float, height: float
+) -> list[Floats]:
     """Runs a branch on a box of the image that gave `features`; each result is (n, 2) points.
 
     The box and the points are in pixels from that image's centre. `width` and `height` bound the expected points.
