@@ -59,8 +59,7 @@ def column_key(heading: str) -> str:
 def split_rows(text: str, delimiter: str, *, quoted: bool = True) -> Iterator[Row]:
     """The rows that hold anything, with their cells trimmed."""
     lines = (match.group() for match in _LINE.finditer(text))
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quotechar='"' if quoted else None)
     try:
         for cells in reader:
             trimmed = [cell.strip() for cell in cells]

@@ -93,7 +93,7 @@ def _layout_from_header(table: Table, rows: list[Row]) -> _Layout:
     others = {i: name for i, name in enumerate(table.names) if roles[i] is None and i not in (tier, file)}
     named = {i: name for i, name in others.items() if name in _LABELS}
     texts = {i: name for i, name in others.items() if any(_is_text(row.cell(i)) for row in rows)}
-    labels = named or texts or ({tier: table.names[tier]} if tier is not None else {})
+    labels = named or texts or {i: name for i, name in enumerate(table.names) if name == "type"}
     if not labels and rows:
         raise InputError("The table has times but no labels. Add a column named label.")
     labels = labels if tier is not None else labels | texts
