@@ -82,7 +82,7 @@ def open_media(
     """
     if field_order is not None and field_order not in FIELD_ORDERS:
         raise InputError(f"unknown field order {field_order!r}; use one of {', '.join(FIELD_ORDERS)}")
-    file = _open_file(Path(path))
+    file = open_file(Path(path))
     if is_still(path):
         from analysis.formats.stills import Still
 
@@ -97,7 +97,8 @@ def open_media(
         raise
 
 
-def _open_file(path: Path) -> BinaryIO:
+def open_file(path: Path) -> BinaryIO:
+    """A regular, non-empty file, or InputError."""
     try:
         size = path.stat().st_size
         if not path.is_file():
