@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from urllib.parse import quote
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
 from defusedxml import DefusedXmlException
@@ -119,11 +118,11 @@ def format_elan(tiers: Sequence[Tier], *, video: str = "", linked: Mapping[str, 
     root.set("xsi:noNamespaceSchemaLocation", "http://www.mpi.nl/tools/elan/EAFv3.0.xsd")
     header = SubElement(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
     if video:
-        url = f"./{quote(video)}"
-        SubElement(header, "MEDIA_DESCRIPTOR", MEDIA_URL=url, RELATIVE_MEDIA_URL=url, MIME_TYPE="video/*")
+        media = SubElement(header, "MEDIA_DESCRIPTOR", MEDIA_URL=link_url(video), MIME_TYPE="video/*")
+        media.set("RELATIVE_MEDIA_URL", f"./{video}")
     for name, kind in (linked or {}).items():
-        url = f"./{quote(name)}"
-        SubElement(header, "LINKED_FILE_DESCRIPTOR", LINK_URL=url, RELATIVE_LINK_URL=url, MIME_TYPE=kind)
+        link = SubElement(header, "LINKED_FILE_DESCRIPTOR", LINK_URL=link_url(name), MIME_TYPE=kind)
+        link.set("RELATIVE_LINK_URL", f"./{name}")
     order = SubElement(root, "TIME_ORDER")
     names: set[str] = set()
     for number, tier in enumerate(tiers, 1):
@@ -134,6 +133,15 @@ def format_elan(tiers: Sequence[Tier], *, video: str = "", linked: Mapping[str, 
             if interval.end_s > 0:
                 _add_annotation(element, order, interval)
     SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="default-lt", TIME_ALIGNABLE="true")
+    return format_xml(root)
+
+
+def link_url(name: str) -> str:
+    """ELAN wants an absolute address. When nothing is there, it looks for the name beside the document."""
+    return f"file:///{name}"
+
+
+def format_xml(root: Element) -> str:
     indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + _NOT_XML.sub("", tostring(root, encoding="unicode")) + "\n"
 
