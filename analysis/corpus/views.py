@@ -28,7 +28,7 @@ class Window:
 
     def from_frame(self, points: Floats) -> Floats:
         """Frame points, as pixels from the window's top left corner."""
-        return self.view.from_frame(points) + (self.width / 2, self.height / 2)
+        return self.view.from_frame(points) + np.array([self.width, self.height]) / 2
 
     def pixels(self, picture: StoredPicture) -> Image:
         region = self.view.region(self.width + 4, self.height + 4, picture.width, picture.height)
