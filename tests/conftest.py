@@ -100,6 +100,19 @@ def socket_headers(client_for, settings):
     return headers
 
 
+@pytest.fixture
+def run_jobs(db):
+    """`run_jobs()` does all queued work in this process, as a worker would."""
+    from lipweb.jobs import running
+    from lipweb.jobs.models import UNFINISHED, Job
+
+    def run():
+        while job := Job.objects.filter(state__in=UNFINISHED).last():
+            running.work_on(job.pk)
+
+    return run
+
+
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One running `lipweb serve` for the whole run, with the accounts learner, stranger, therapist and admin."""

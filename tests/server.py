@@ -56,9 +56,9 @@ class Site:
     def log(self):
         return (self.folder / "log").read_text()
 
-    def start(self, *options):
+    def start(self, workers=1):
         with (self.folder / "log").open("a") as log:
-            command = [*self.program, "serve", "--port", str(self.port), *options]
+            command = [*self.program, "serve", "--port", str(self.port), "--workers", str(workers)]
             self.process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=log, stderr=log)
         wait_until(self._answers)
 

@@ -43,10 +43,14 @@ def home_cards(request: HttpRequest) -> list[str]:
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    """The header's links. The current one is that whose address is the longest start of the page's own."""
-    links = [(link.label, reverse(link.url_name)) for link in _declared("nav_links", request)]
-    current = max((url for _, url in links if request.path.startswith(url)), key=len, default=None)
-    return {"nav_links": [{"label": label, "url": url, "current": url == current} for label, url in links]}
+    return {"nav_links": links("nav_links", request)}
+
+
+def links(attribute: str, request: HttpRequest, *url_args: object) -> list[dict[str, Any]]:
+    """The current link is that whose address is the longest start of the page's own."""
+    found = [(link.label, reverse(link.url_name, args=url_args)) for link in _declared(attribute, request)]
+    current = max((url for _, url in found if request.path.startswith(url)), key=len, default=None)
+    return [{"label": label, "url": url, "current": url == current} for label, url in found]
 
 
 def _declared(attribute: str, request: HttpRequest) -> list[Any]:

@@ -9,22 +9,24 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 
 from lipweb.accounts.first_admin import setup_path
+from lipweb.jobs.workers import Workers, default_count
 
 ADDRESS = "127.0.0.1"
 
 
 class Command(BaseCommand):
-    help = "Run the site and a job worker until Ctrl-C."
+    help = "Run the site and its job workers until Ctrl-C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--workers", type=int, default=default_count(), help="for jobs; default here: %(default)s")
 
-    def handle(self, *args: Any, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, port: int, workers: int, **options: Any) -> None:
         _check_port(port)
         call_command("migrate", verbosity=0, interactive=False)
-        self._serve(port)
+        self._serve(port, workers)
 
-    def _serve(self, port: int) -> None:
+    def _serve(self, port: int, workers: int) -> None:
         from daphne.server import Server
         from twisted.internet import reactor
 
@@ -38,7 +40,8 @@ class Command(BaseCommand):
             websocket_max_message_size=settings.WEBSOCKET_MAX_MESSAGE_BYTES,
             websocket_max_frame_size=settings.WEBSOCKET_MAX_MESSAGE_BYTES,
         )
-        server.run()
+        with Workers(workers):
+            server.run()
         if server.abort_start:
             raise CommandError(f"Could not listen on port {port}.")
 

@@ -1,0 +1,1 @@
+"""Long work, split into pieces that Celery workers lease. See docs/jobs.md."""

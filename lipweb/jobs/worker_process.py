@@ -1,0 +1,31 @@
+"""One Celery worker, as `workers.Workers` starts it."""
+
+import os
+import sys
+import threading
+import warnings
+
+NICENESS = 15  # live practice gets the processor first
+
+
+def main() -> None:
+    os.nice(NICENESS)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view
+
+    from celery.exceptions import SecurityWarning
+
+    from lipweb.celery import app
+
+    warnings.simplefilter("ignore", SecurityWarning)  # as root it advises --uid, which lipweb's commands lack
+    options = ["--pool=solo", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", *options])
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
