@@ -31,6 +31,8 @@ def members(archive: ZipFile, path: str, size: int) -> dict[str, ZipInfo]:
     entries = archive.infolist()
     if len(entries) > MAX_MEMBERS:
         raise InputError(_("It holds over %(count)d files. Split it.") % {"count": MAX_MEMBERS})
+    if not all(0 <= entry.header_offset < size for entry in entries):
+        raise BadZipFile
     try:
         named = {clean_path(_name(entry)): entry for entry in entries if _is_file(entry)}
     except InputError as error:

@@ -18,6 +18,7 @@ from lipweb.accounts.access import UserRequest
 from lipweb.corpora import editing, jobs, uploads
 from lipweb.corpora.access import get_corpus
 from lipweb.jobs.errors import describe
+from lipweb.jobs.models import Job
 
 PROBLEMS_PER_PAGE = 25
 MAX_INTEGER = 2**53  # what JavaScript can count to
@@ -33,6 +34,7 @@ def index(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "recordings": corpus.recordings.filter(is_unreadable=False).aggregate(
             count=Count("pk"), speakers=Count("speaker", distinct=True), tokens=Sum("token_count", default=0)
         ),
+        "last_check": Job.objects.filter(scope=corpus.scope, kind_name__in=(jobs.CHECK.name, jobs.DEMO.name)).first(),
         "waiting": corpus.uploads.count(),
         "limits": {"chunkBytes": uploads.CHUNK_BYTES, "maxOffers": uploads.MAX_OFFERS},
     }
