@@ -74,6 +74,9 @@ class Coach:
         if self.phase != Phase.DONE:
             self._enter(Phase.WAITING, self._phase_s)
 
+    def end(self) -> None:
+        self._enter(Phase.DONE, self._phase_s)
+
     def step(self, measured: Measurement) -> Feedback:
         time_s = measured.time_s
         if self._starting:
