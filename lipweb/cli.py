@@ -16,7 +16,7 @@ def main() -> int:
     if name in {module.name for module in pkgutil.iter_modules(commands.__path__)}:
         return int(import_module(f"lipweb.commands.{name}").main(sys.argv[2:]))
 
-    from django.core.management import execute_from_command_line
+    from lipweb.core.commands import execute
 
-    execute_from_command_line(["lipweb", *sys.argv[1:]])
+    execute(sys.argv[1:])
     return 0

@@ -15,11 +15,14 @@ def main() -> None:
 
     from celery.exceptions import SecurityWarning
 
-    from lipweb.celery import app
+    from lipweb.celery import app, tidy_broker
 
     warnings.simplefilter("ignore", SecurityWarning)  # as root it advises --uid, which lipweb's commands lack
-    options = ["--pool=solo", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.worker_main(["--quiet", "worker", *options])
+    tidy_broker()
+    alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    worker = app.Worker(pool_cls="solo", concurrency=1, quiet=True, loglevel="WARNING", **alone)
+    worker.start()
+    sys.exit(worker.exitcode)
 
 
 def _end_with_parent() -> None:

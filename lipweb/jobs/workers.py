@@ -38,7 +38,7 @@ class Workers:
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._keep, name="workers", daemon=True)
-        self._next_tidy_s = 0.0
+        self._next_tidy_s = time.monotonic() + TIDY_INTERVAL_S
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -64,16 +64,16 @@ class Workers:
         connection.close()
 
     def _tick(self) -> None:
-        from lipweb.celery import tidy_broker
-
-        if time.monotonic() >= self._next_tidy_s:
-            tidy_broker()
-            self._next_tidy_s = time.monotonic() + TIDY_INTERVAL_S
         self._replace_ended()
         leases.renew(self._processes)
         for name in leases.stuck(self._processes):
             self._processes[name].kill()
         leases.sweep()
+        if time.monotonic() >= self._next_tidy_s:
+            from lipweb.celery import tidy_broker
+
+            self._next_tidy_s = time.monotonic() + TIDY_INTERVAL_S
+            tidy_broker()
 
     def _replace_ended(self) -> None:
         for name, process in list(self._processes.items()):

@@ -12,6 +12,7 @@ from lipweb.accounts.first_admin import setup_path
 from lipweb.jobs.workers import Workers, default_count
 
 ADDRESS = "127.0.0.1"
+BODY_BLOCK_BYTES = 256 * 1024  # Daphne's 8 KB would cut each uploaded chunk into 500 messages
 
 
 class Command(BaseCommand):
@@ -37,6 +38,7 @@ class Command(BaseCommand):
         server = Server(
             application,
             endpoints=[f"tcp:port={port}:interface={ADDRESS}"],
+            request_buffer_size=BODY_BLOCK_BYTES,
             websocket_max_message_size=settings.WEBSOCKET_MAX_MESSAGE_BYTES,
             websocket_max_frame_size=settings.WEBSOCKET_MAX_MESSAGE_BYTES,
         )
