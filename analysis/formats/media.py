@@ -47,6 +47,10 @@ class Media(ABC):
         """The picture nearest in time, found by seeking. Its `stored_frame` is estimated from the nominal rate."""
 
     @abstractmethod
+    def pictures_from(self, time_s: float) -> Iterator[StoredPicture]:
+        """The pictures at or after `time_s`, found likewise."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def __enter__(self) -> Self:

@@ -45,6 +45,7 @@ class StoredPicture(WholePicture):
         time_s: float = 0.0,
         stored_frame: int = 0,
         field: int | None = None,
+        is_second_field: bool = False,
     ) -> None:
         self._pixels = pixels
         self.geometry = geometry
@@ -52,6 +53,7 @@ class StoredPicture(WholePicture):
         self.time_s = time_s
         self.stored_frame = stored_frame
         self.field = field
+        self.is_second_field = is_second_field
 
     def rgb(self) -> Image:
         """The whole frame at full size."""

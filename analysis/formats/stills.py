@@ -56,6 +56,9 @@ class Still(Media):
     def picture_at(self, time_s: float) -> StoredPicture:
         return self._picture
 
+    def pictures_from(self, time_s: float) -> Iterator[StoredPicture]:
+        return iter(self if time_s <= 0 else ())
+
     def close(self) -> None:
         """The file was closed once read."""
 

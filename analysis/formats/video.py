@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, pairwise
 from math import inf, isfinite
 from operator import attrgetter
 from typing import Any, BinaryIO
@@ -64,8 +64,6 @@ class Video(Media):
         self.warning = self._losses.warning(read_s + self._period_s / (1 + self.interlaced), self.duration_s)
 
     def picture_at(self, time_s: float) -> StoredPicture:
-        if not isfinite(time_s):
-            raise InputError("the time must be a number of seconds")
         pictures = self._pictures_from_before(time_s)
         nearest = next(pictures)
         for picture in pictures:
@@ -73,6 +71,11 @@ class Video(Media):
                 break
             nearest = picture
         return nearest
+
+    def pictures_from(self, time_s: float) -> Iterator[StoredPicture]:
+        return dropwhile(
+            lambda picture: picture.time_s < time_s - _LEAST_STEP_S / 2, self._pictures_from_before(time_s)
+        )
 
     def close(self) -> None:
         self._unread = None
@@ -169,7 +172,7 @@ class Video(Media):
                 # The shorter gap to a neighbour is the frame's own length, even beside a dropped frame.
                 period_s = min(time_s - previous_s, following[0] - time_s if following else inf)
                 second_s = time_s + (period_s if period_s < inf else self._period_s) / 2
-                yield StoredPicture(frame, geometry, second_s, index, 1 - field)
+                yield StoredPicture(frame, geometry, second_s, index, 1 - field, is_second_field=True)
             previous_s = time_s
 
     def _first_field(self, frame: av.VideoFrame) -> int | None:
@@ -183,6 +186,8 @@ class Video(Media):
 
     def _pictures_from_before(self, time_s: float) -> Iterator[StoredPicture]:
         """Pictures from a key frame at or before `time_s`, or failing that from the start."""
+        if not isfinite(time_s):
+            raise InputError("the time must be a number of seconds")
         for lead_s in _SEEK_LEADS_S:
             if time_s <= lead_s or self._origin_ticks is None:
                 break

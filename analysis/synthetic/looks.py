@@ -33,6 +33,7 @@ class Look:
     beard: bool = False
     droop_mm: float = 0.0
     notch_mm: float = 0.0
+    lip_shadow: float = 0.0  # from 0 to 1: how dark a light from above leaves the skin under the lower lip
 
     def shade(self, red: float, green: float, blue: float) -> Floats:
         """The skin's colour, scaled."""

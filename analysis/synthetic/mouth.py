@@ -80,7 +80,9 @@ def draw_mouth(canvas: Canvas, shape: Shape, look: Look) -> None:
     fine_x = left_mm + (np.arange(first * _COLUMNS_PER_PX, last * _COLUMNS_PER_PX) + 0.5) / _COLUMNS_PER_PX / scale
     fine = Edges(*(edge.astype(np.float32) for edge in edges(fine_x, shape, look)))
     high = max(0, int((fine.outer_top.min() - 2 - top_mm) * scale))
-    rgb = canvas.rgb[high : int((fine.outer_bottom.max() + 2 - top_mm) * scale), first:last]
+    rgb = canvas.rgb[
+        high : int((fine.outer_bottom.max() + 2 + 10 * bool(look.lip_shadow) - top_mm) * scale), first:last
+    ]
     y = (top_mm + (np.arange(high, high + len(rgb))[:, None] + 0.5) / scale).astype(np.float32)
     x, *coarse = (row.reshape(-1, _COLUMNS_PER_PX).mean(axis=1, dtype=np.float32) for row in (fine_x, *fine))
     lips = Edges(*coarse)
@@ -95,6 +97,7 @@ def draw_mouth(canvas: Canvas, shape: Shape, look: Look) -> None:
     beyond = np.maximum(np.maximum(lips.top - y, y - lips.bottom), 0)
     seam = _bump(beyond, 0.55) * _arch(x, half + 1, 0.25) * np.clip(1 - (lips.bottom - lips.top), 0, 1)
     rgb *= (1 - 0.55 * seam - 0.2 * _bump(beyond, 2.2) * _bump(np.abs(x) - half, 2.2))[..., None]
+    rgb *= (1 - look.lip_shadow * _bump(y - lips.outer_bottom - 2.5, 3.5) * _arch(x, half, 1.5))[..., None]
     if shape.is_open:
         blend(rgb, _inside_colour(x, y, lips, shape), between(fine.top, fine.bottom))
 

@@ -198,6 +198,7 @@ def test_picture_at_agrees_with_iteration(tmp_path, name):
             found = media.picture_at(time_s)
             assert (found.time_s, found.stored_frame) == (pictures[index].time_s, index)
             assert np.array_equal(found.rgb(), pictures[index].rgb())
+        assert [found.time_s for found in media.pictures_from(2.0)] == [later.time_s for later in pictures[50:]]
         assert len(list(media)) == len(pictures)
 
 
