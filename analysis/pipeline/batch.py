@@ -12,9 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analysis.errors import InputError
-from analysis.formats.media import FieldOrder, open_media
+from analysis.formats.landmarks import landmarks_beside
+from analysis.formats.media import FieldOrder
 from analysis.formats.tables import write_csv
-from analysis.measuring.registry import make_method
+from analysis.measuring.fittable import Fit
+from analysis.measuring.registry import make_method, method_class
+from analysis.pipeline.fitting import Recording, fitted_method
+from analysis.pipeline.outside import OutsideTrack
+from analysis.pipeline.records import Status
 from analysis.pipeline.speaker import Pipeline
 from analysis.pipeline.tracks import NUMBERS, Frames, measure_blocks
 
@@ -28,12 +33,23 @@ class Settings:
     pupil_distance_mm: float | None = None
     field_order: FieldOrder | None = None
     pixel_aspect: float | None = None
+    fit: Fit | None = None
+    landmarks: bool = False  # whether another tracker's, saved beside each file, replace lipweb's own
 
-    def pipeline(self) -> Pipeline:
-        return Pipeline(self.method, pupil_distance_mm=self.pupil_distance_mm)
+    def check(self) -> None:
+        """Refuses bad settings once, rather than for each file."""
+        Pipeline(make_method(self.method, self.fit), pupil_distance_mm=self.pupil_distance_mm)
+
+    def recording(self, path: Path) -> Recording:
+        outside = OutsideTrack(landmarks_beside(path)) if self.landmarks and path.is_file() else None
+        return Recording(path, self.field_order, self.pixel_aspect, outside)
+
+    def pipeline(self, recording: Recording) -> Pipeline:
+        method = fitted_method(self.method, recording, self.fit)
+        return Pipeline(method, pupil_distance_mm=self.pupil_distance_mm, outside_lips=recording.outside_lips)
 
     def columns(self) -> list[str]:
-        return ["frame", "time_s", "status", *NUMBERS[:4], "state", *NUMBERS[4:], *make_method(self.method).extras]
+        return ["frame", "time_s", "status", *NUMBERS[:4], "state", *NUMBERS[4:], *method_class(self.method).extras]
 
 
 class Outcome(NamedTuple):
@@ -42,6 +58,8 @@ class Outcome(NamedTuple):
     path: Path
     rows: Path | None
     message: str | None
+    frames: int = 0
+    measured: int = 0
 
 
 def measure_files(
@@ -105,16 +123,14 @@ def _measure_file(
 ) -> Outcome:
     columns = settings.columns()
     try:
-        with (
-            open_media(
-                path, field_order=settings.field_order, pixel_aspect=settings.pixel_aspect, threads=threads
-            ) as media,
-            rows.open("w", encoding="utf-8", errors="replace", newline="") as out,
-        ):
+        recording = settings.recording(path)
+        pipeline, frames, measured = settings.pipeline(recording), 0, 0
+        with recording.open(threads) as media, rows.open("w", encoding="utf-8", errors="replace", newline="") as out:
             length_s = media.duration_s or np.inf
-            for block in measure_blocks(media, settings.pipeline(), on_progress=lambda s: report(min(s / length_s, 1))):
+            for block in measure_blocks(media, pipeline, on_progress=lambda s: report(min(s / length_s, 1))):
                 write_csv(out, None, zip([str(path)] * len(block), *(_cells(block, c) for c in columns), strict=True))
-            return Outcome(path, rows, media.warning)
+                frames, measured = frames + len(block), measured + int((block["status"] == Status.OK).sum())
+            return Outcome(path, rows, media.warning, frames, measured)
     except InputError as error:
         return Outcome(path, None, str(error))
     finally:
