@@ -33,7 +33,10 @@ def execute(arguments: list[str]) -> None:
         import_module("lipweb.settings")
     except ImproperlyConfigured as error:  # Django would only say that it knows no such command
         sys.exit(str(error))
-    Utility(["lipweb", *arguments]).execute()
+    try:
+        Utility(["lipweb", *arguments]).execute()
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _stand_alone() -> list[str]:

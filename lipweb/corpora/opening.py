@@ -21,7 +21,7 @@ def run(work: Work) -> None:
         with recording.open_media() as media:
             found = {name: getattr(media, name) for name in ("width", "height", "duration_s", "rate_hz")}
     except InputError as error:
-        raise InputError(_("It cannot be opened (%(cause)s). Add a working copy.") % {"cause": error}) from None
+        raise InputError(_("It cannot be opened: %(cause)s. Add a working copy.") % {"cause": error}) from None
     with work.saving():
         as_opened = {"field_order": recording.field_order, "pixel_aspect": recording.pixel_aspect}
         Recording.objects.filter(pk=recording.pk, **as_opened).update(is_unreadable=False, **found)

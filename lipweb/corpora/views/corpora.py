@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -28,7 +28,8 @@ def home_card(request: HttpRequest) -> dict[str, Any]:
 
 @admin_required
 def index(request: HttpRequest) -> HttpResponse:
-    corpora = Corpus.objects.annotate(recording_count=Count("recordings")).order_by("-pk")
+    readable = Count("recordings", filter=Q(recordings__is_unreadable=False))
+    corpora = Corpus.objects.annotate(recording_count=readable).order_by("-pk")
     return render(request, "corpora/index.html", {"corpora": corpora, "has_demo": _has_demo()})
 
 
