@@ -28,6 +28,7 @@ MAX_PTS_BYTES = 2**16
 Landmarks = dict[int, Floats]
 
 _LIP_COLUMNS = [f"{axis}_{index}" for index in LIPS for axis in "xy"]
+_HEADER_CHARACTERS = 2**16  # OpenFace's longest header has 7,000
 _LAST_NUMBER = re.compile(r"(\d+)\D*$")
 _PTS_SEPARATOR = re.compile(r"[\s;]+|,\s+")
 
@@ -66,7 +67,7 @@ def read_pts_files(files: Iterable[tuple[str, bytes]]) -> Landmarks:
 
 def read_openface(data: bytes) -> Landmarks:
     """From FeatureExtraction's or FaceLandmarkImg's CSV. Of several faces, the largest in the first frame is taken."""
-    table = find_table(decode_text(data), lambda names: {*_LIP_COLUMNS} <= {*names})
+    table = find_table(_without_3d_names(decode_text(data)), lambda names: {*_LIP_COLUMNS} <= {*names})
     if table is None:
         raise InputError("No columns x_48 to y_67 were found. Run OpenFace with -2Dfp to have it write landmarks.")
     faces: dict[str, Landmarks] = defaultdict(dict)
@@ -83,6 +84,15 @@ def read_openface(data: bytes) -> Landmarks:
             raise InputError(f"Line {row.line}: frame {frame} comes twice. Keep one video's rows in each file.")
     speaker = min(faces.values(), key=lambda face: (min(face), -np.ptp(face[min(face)][:, 0])), default={})
     return {frame - first: lips for frame, lips in speaker.items()}
+
+
+def _without_3d_names(text: str) -> str:
+    """OpenFace's X_48 is in millimetres and its x_48 in pixels, but the table reader ignores letter case."""
+    head = text[:_HEADER_CHARACTERS]
+    only_3d = "Z_48" in head and len(re.findall(r"\bX_48\b", head)) == 1
+    if not (only_3d or re.search(r"\bx_48\b", head)):
+        return text
+    return re.sub(r"\b([XY]_\d+)\b", r"world_\1", head) + text[_HEADER_CHARACTERS:]
 
 
 def _frame_number(table: Table, row: Row, column: int) -> int:

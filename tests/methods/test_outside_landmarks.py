@@ -29,6 +29,8 @@ def assert_landmarks(found, expected):
     "respell",
     [
         str,
+        str.upper,
+        lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.split("\n")),
         lambda text: text.replace("\n", "\r\n\r\n"),
         lambda text: text.replace(", ", ";").replace(".", ","),
         lambda text: "Tracks of speaker 1\n" + text.replace(", ", "\t"),
@@ -48,10 +50,11 @@ def test_openface_with_a_bystander():
     ("text", "cause"),
     [
         ("frame, success\n1, 1\n", "-2Dfp"),
+        (openface_text(POINTS).replace(" x_", " Z_").replace(" y_", " p_"), "-2Dfp"),
         (openface_text(POINTS) * 2, "comes twice"),
         (openface_text(POINTS).replace("\n2,", "\n2.5,"), "frame number"),
     ],
-    ids=["no landmarks", "joined", "fraction"],
+    ids=["no landmarks", "3D only", "joined", "fraction"],
 )
 def test_bad_openface(text, cause):
     with pytest.raises(InputError, match=cause):

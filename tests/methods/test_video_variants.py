@@ -3,6 +3,7 @@
 import tracemalloc
 from fractions import Fraction
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -31,14 +32,14 @@ def clean(pictures, tmp_path_factory):
     return measure(write(tmp_path_factory.mktemp("variants") / "clean.mp4", pictures)).frames
 
 
-def assert_same(seen, clean, exact=False, a_within_mm=1.5):
+def assert_same(seen, clean, exact=False):
     assert set(seen["status"]) == {"ok"}
     if exact:
         for name in ("a_mm", "b_mm", "a_px", "b_px"):
             assert seen[name] == pytest.approx(clean[name], abs=0.01)
     seen, clean = seen[HELD], clean[HELD]
     assert seen["state"].tolist() == clean["state"].tolist()
-    assert seen["a_mm"] == pytest.approx(clean["a_mm"], rel=0.05, abs=a_within_mm)
+    assert seen["a_mm"] == pytest.approx(clean["a_mm"], rel=0.05, abs=1.5)
     assert seen["b_mm"] == pytest.approx(clean["b_mm"], rel=0.05, abs=0.9)
 
 
@@ -52,14 +53,13 @@ def test_phone_rotation(tmp_path, pictures, clean, quarters):
     ("name", "options"),
     [
         ("ten_bit.mkv", {"pix_fmt": "yuv420p10le"}),
-        ("grey.mkv", {"codec": "ffv1", "pix_fmt": "gray", "full_range": True}),
         ("bt709.mp4", {"colorspace": "ITU709", "full_range": True}),
         ("browser.webm", {"codec": "libvpx-vp9", "container_options": {"live": "1"}}),
     ],
 )
 def test_encodings(tmp_path, pictures, clean, name, options):
     seen = measure(write(tmp_path / name, pictures, **options)).frames
-    assert_same(seen, clean, a_within_mm=4 if name == "grey.mkv" else 1.5)  # colour helps to place the corners
+    assert_same(seen, clean)
     assert seen["time_s"] == pytest.approx(TIMES_S)
 
 
@@ -86,6 +86,13 @@ def test_anamorphic_and_interlaced(tmp_path, pictures, clean, first_field):
     assert_same(seen, clean)
     assert seen["a_px"][HELD] == pytest.approx(clean["a_px"][HELD], abs=2.5)
     assert seen["time_s"] == pytest.approx(TIMES_S / (2 if first_field else 1))
+
+
+def test_grey(tmp_path, pictures):
+    """Against the same grey pictures in an ordinary file: colour helps to measure, so losing it changes values."""
+    grey = [cv2.cvtColor(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB) for rgb in pictures]
+    seen = measure(write(tmp_path / "grey.mkv", grey, codec="ffv1", pix_fmt="gray", full_range=True)).frames
+    assert_same(seen, measure(write(tmp_path / "ordinary.mp4", grey)).frames)
 
 
 def test_4k(tmp_path, pictures, clean):
