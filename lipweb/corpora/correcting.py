@@ -1,61 +1,96 @@
 """The correction job: measure each recording with one method."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from analysis.errors import InputError
-from lipweb.corpora import report, tracks
-from lipweb.corpora.models import Recording, Track
+from analysis.measuring.registry import is_fittable
+from lipweb.corpora import fitting, methods, report, tracks
+from lipweb.corpora.models import Recording, SpeakerFit, Track
 from lipweb.corpora.subjects import corpus_of, recording_of, recording_parts
 from lipweb.jobs.kinds import Part
 from lipweb.jobs.models import Job
 from lipweb.jobs.work import Work
 
+Fit = dict[str, Any] | None
 
-def plan(job: Job) -> list[Part]:
+
+def plan(job: Job) -> Iterator[Part]:
     """Every recording whose track is missing, or would now come out otherwise."""
     corpus, method = corpus_of(job), job.params["method"]
     made = dict(Track.objects.filter(recording__corpus=corpus, method=method).values_list("recording", "fingerprint"))
-    recordings = corpus.recordings.measurable().defer("token_rows", "aligned").order_by("path")
-    return recording_parts(item for item in recordings if made.get(item.pk) != _planned_track(item, method).fingerprint)
+    fits = SpeakerFit.objects.filter(speaker__corpus=corpus, method=method).values_list("speaker", "fit")
+    digests = {speaker: _digest(fit) for speaker, fit in fits}
+    for recording in methods.suited(corpus.recordings.all(), method):
+        if made.get(recording.pk) != _planned_track(recording, method, digests.get(recording.speaker_id)).fingerprint:
+            yield from recording_parts([recording])
 
 
 def run(work: Work) -> None:
-    save = _measure(recording_of(work), work.params["method"], work)
+    recording, method = recording_of(work), work.params["method"]
+    save = _measure(recording, method, _fit(recording, method), work)
     with work.saving():
         save()
 
 
 def ensure_track(recording: Recording, method: str, work: Work) -> Track:
-    """For other jobs' pieces: the recording's up-to-date track, measured now if need be."""
-    wanted = _planned_track(recording, method).fingerprint
+    """For other jobs' pieces: the recording's up-to-date track, fitted and measured now if need be."""
+    fitting.ensure_fit(recording.speaker, method, work)
+    fit = _fit(recording, method)
+    wanted = _planned_track(recording, method, _digest(fit)).fingerprint
     if track := recording.tracks.filter(method=method, fingerprint=wanted).first():
         return track
-    save = _measure(recording, method, work)
+    save = _measure(recording, method, fit, work)
     with transaction.atomic():
         return save()
 
 
-def _planned_track(recording: Recording, method: str) -> Track:
+def _fit(recording: Recording, method: str) -> Fit:
+    return fitting.stored_fit(recording.speaker, method) if is_fittable(methods.base_name(method)) else None
+
+
+def _digest(fit: Fit) -> str | None:
+    return tracks.fingerprint(fit) if fit else None
+
+
+def _planned_track(recording: Recording, method: str, fit_digest: str | None) -> Track:
     from analysis.pipeline import METHOD_VERSION
 
-    parameters: dict[str, Any] = {**recording.reader_options, "mm_per_px": recording.source_fields["mm_per_px"]}
+    parameters = {
+        **recording.reader_options,
+        "mm_per_px": recording.source_fields["mm_per_px"],
+        "speaker_fit": fit_digest,
+        "landmarks": methods.landmarks_digest(recording, method),
+    }
     fingerprint = tracks.fingerprint(recording.sha256, method, METHOD_VERSION, parameters)
     return Track(
         recording=recording, method=method, version=METHOD_VERSION, parameters=parameters, fingerprint=fingerprint
     )
 
 
-def _measure(recording: Recording, method: str, work: Work) -> Callable[[], Track]:
-    """Measures the recording, and gives a function that stores the result."""
-    from analysis.pipeline import measure
+def _measure(recording: Recording, method: str, fit: Fit, work: Work) -> Callable[[], Track]:
+    """Measures the recording, and gives a function that stores the result.
 
-    track, length_s = _planned_track(recording, method), recording.duration_s or float("inf")
+    Where fitting to the speaker failed, the method is fitted to this recording alone.
+    """
+    from analysis.pipeline import measure
+    from analysis.pipeline.fitting import fitted_method
+
+    track, source = _planned_track(recording, method, _digest(fit)), methods.readable(recording, method)
+    if source.outside_lips:
+        with source.open():  # refuses landmarks that are another video's
+            pass
     measured = measure(
-        recording.location, method, **track.parameters, on_progress=lambda time_s: work.report(time_s / length_s)
+        source.path,
+        fitted_method(methods.base_name(method), source, fit),
+        **recording.reader_options,
+        mm_per_px=track.parameters["mm_per_px"],
+        outside_lips=source.outside_lips,
+        on_progress=lambda time_s: work.report(time_s / (recording.duration_s or math.inf)),
     )
     draft = tracks.write_draft(measured.frames, work.scratch)
 

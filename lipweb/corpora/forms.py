@@ -6,10 +6,10 @@ from django.utils.translation import gettext_lazy as _
 
 from analysis.formats.annotations import TIME_UNITS, TimeUnitQuestion
 from analysis.formats.geometry import MAX_PIXEL_ASPECT
-from analysis.measuring.registry import METHODS
 from analysis.phonetics.alphabets import alphabets
 from analysis.phonetics.vowels import vowel_sets
 from lipweb.corpora.editing import forget_measurements
+from lipweb.corpora.methods import method_names, title
 from lipweb.corpora.models import Corpus, Recording
 
 AUTOMATIC = ("", _("Automatic"))
@@ -30,7 +30,11 @@ class CorpusForm(forms.ModelForm):
 
 
 class CorrectionForm(forms.Form):
-    method = forms.ChoiceField(label=_("Method"), choices=lambda: [(name, name) for name in METHODS])
+    method = forms.ChoiceField(label=_("Method"))
+
+    def __init__(self, data: Any, corpus: Corpus) -> None:
+        super().__init__(data, initial={"method": corpus.method})
+        self["method"].field.choices = [(name, title(name)) for name in method_names(corpus)]  # type: ignore[attr-defined]
 
 
 class LabelsForm(forms.Form):

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from lipweb.accounts.models import User
-from lipweb.corpora import aligning, correcting, demo, labelling, opening, pairing, report, storing
+from lipweb.corpora import aligning, correcting, demo, fitting, labelling, opening, pairing, report, storing
 from lipweb.corpora.models import Corpus
 from lipweb.corpora.subjects import corpus_id_of, corpus_of
 from lipweb.jobs import control
@@ -79,7 +79,10 @@ ALIGN = JobKind(
 CORRECT = JobKind(
     "correct",
     _("Correct lip tracks"),
-    (Stage(_("Measuring"), correcting.run, correcting.plan, partial(report.note_failure, report.Step.MEASURE)),),
+    (
+        Stage(_("Fitting to each speaker"), fitting.run, fitting.plan),
+        Stage(_("Measuring"), correcting.run, correcting.plan, partial(report.note_failure, report.Step.MEASURE)),
+    ),
     url=partial(_page, "corpora:corpus"),
 )
 DEMO = JobKind(

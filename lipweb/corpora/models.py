@@ -122,6 +122,21 @@ class Speaker(models.Model):
         return self.name
 
 
+class SpeakerFit(models.Model):
+    """What a method has learnt of a speaker."""
+
+    speaker = models.ForeignKey(Speaker, models.CASCADE, related_name="fits", db_index=False)
+    method = models.CharField(max_length=60)
+    fingerprint = models.CharField(max_length=16)  # of what would call for a new fit
+    fit = models.JSONField(null=True)  # in its own versioned format; null if no face was found
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("speaker", "method"), name="one_fit_per_method"),)
+
+    def __str__(self) -> str:
+        return f"{self.speaker} ({self.method})"
+
+
 class RecordingQuerySet(models.QuerySet["Recording"]):
     def measurable(self) -> "RecordingQuerySet":
         """The videos and stills that have been opened without fault."""

@@ -118,8 +118,9 @@ def _stage_failed_alone(job: Job) -> bool:
 
 
 def _nothing_succeeded(job: Job) -> bool:
-    failed = job.pieces.filter(state=State.FAILED).last()
-    return failed is not None and not job.pieces.filter(state=State.DONE, stage=failed.stage).exists()
+    """Whether the last stage with a failure, and all after it, have nothing to show."""
+    failed = job.pieces.filter(state=State.FAILED).order_by("stage").last()
+    return failed is not None and not job.pieces.filter(state=State.DONE, stage__gte=failed.stage).exists()
 
 
 def _end(job: Job, state: State) -> None:

@@ -3,8 +3,12 @@ import pytest
 
 from analysis import pipeline
 from analysis.errors import InputError
+from analysis.measuring.registry import make_method
+from analysis.pipeline import fitting
 from analysis.pipeline.tracks import frame_type
 from lipweb.corpora import editing, jobs, track_files
+from lipweb.corpora.fitting import stored_fit
+from lipweb.corpora.methods import method_names
 from lipweb.corpora.models import Track
 from lipweb.corpora.tracks import load_track
 from lipweb.jobs import running
@@ -90,3 +94,34 @@ def test_track_from_a_later_format_is_refused(tmp_path, monkeypatch):
         track_files.write_frames(np.zeros(1, frame_type()), tmp_path / "track")
     with pytest.raises(InputError, match="newer lipweb"):
         track_files.read_frames(tmp_path / "track")
+
+
+def test_method_is_fitted_to_the_speaker_once(add, corpus, clips, post):
+    add({"s1/a.mp4": clips[0], "s1/b.mp4": clips[1]})
+    post("recordings/correct/", method="liu")
+    sources = [fitting.Recording(item.location) for item in corpus.recordings.order_by("path")]
+    fit = fitting.fit_speaker("liu", sources)
+    assert stored_fit(corpus.speakers.get(), "liu") == fit
+    track = Track.objects.get(method="liu", recording__path="s1/a.mp4")
+    assert_same(load_track(track), pipeline.measure(sources[0].path, make_method("liu", fit)).frames)
+
+    add({"s1/c.mp4": clips[0] + b"\0\0\0\x08free"})
+    job = Job.objects.filter(kind_name="correct").first()
+    assert (job.params["method"], [piece.label for piece in job.pieces.all()]) == ("liu", ["s1/c.mp4"])
+
+
+def test_imported_landmarks_take_the_place_of_the_trackers(recording, corpus, add, post):
+    assert "mediapipe+imported" not in method_names(corpus)
+    for height_px in (20, 30):
+        outer, inner = ring(12, 40, 25), ring(8, 25, height_px / 2)
+        header = ["frame", *(f"{axis}_{index}" for index in range(48, 68) for axis in "xy")]
+        rows = [header, *([frame, *outer, *inner] for frame in range(1, 16))]
+        add({"s1/a.csv": "\n".join(",".join(map(str, row)) for row in rows)})
+        post("recordings/correct/", method="mediapipe+imported")
+        frames = load_track(recording.tracks.get(method="mediapipe+imported"))
+        assert frames["b_px"] == pytest.approx(height_px, abs=0.5)
+
+
+def ring(points, half_width, half_height):
+    angles = np.linspace(0, 2 * np.pi, points, endpoint=False)
+    return np.column_stack([200 - half_width * np.cos(angles), 254 - half_height * np.sin(angles)]).ravel().round(2)

@@ -32,7 +32,7 @@ def index(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "corpus": corpus,
         "search": search,
         "page": Paginator(recordings, RECORDINGS_PER_PAGE).get_page(request.GET.get("page")),
-        "form": CorrectionForm(initial={"method": corpus.method}),
+        "form": CorrectionForm(None, corpus),
         "measurable": corpus.recordings.measurable().count(),
         "methods": Track.objects.filter(recording__corpus=corpus).values("method").annotate(count=Count("pk")),
     }
@@ -43,7 +43,7 @@ def index(request: HttpRequest, corpus_id: int) -> HttpResponse:
 @transaction.atomic
 def correct(request: UserRequest, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request, corpus_id)
-    form = CorrectionForm(request.POST)
+    form = CorrectionForm(request.POST, corpus)
     if form.is_valid():
         Corpus.objects.filter(pk=corpus.pk).update(method=form.cleaned_data["method"])
         jobs.start_job(jobs.CORRECT, corpus, request.user, method=form.cleaned_data["method"])
