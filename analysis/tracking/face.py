@@ -24,7 +24,7 @@ OPEN_EYE = 0.45  # lid gap in iris widths, below which too little of the iris sh
 # Head pose comes from points that the jaw and lips do not move.
 RIGHT_SIDE, LEFT_SIDE = [33, 133, 127, 234, 116], [263, 362, 356, 454, 345]
 BROW, NOSE_BASE = [10, 151, 9], [2, 98, 327]
-FRONTAL_PITCH_DEG = -6.0  # the lean of the brow-to-nose line in a face that looks straight at the camera
+FRONTAL_PITCH_DEG = -3.0  # the lean of the brow-to-nose line in a face that looks straight at the camera
 
 
 @dataclass(frozen=True, slots=True)
