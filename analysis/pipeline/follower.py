@@ -8,13 +8,14 @@ import cv2
 from analysis.arrays import Floats
 from analysis.formats.pictures import Patch, Picture, Region
 from analysis.measuring.method import NOMINAL_EYE_WIDTH_MM, Mouth
+from analysis.pipeline.presence import Presence
 from analysis.pipeline.records import Request, Status
 from analysis.pipeline.scale import Scale
 from analysis.pipeline.search import SEARCH_PX, Search
 from analysis.tracking.detector import detect
 from analysis.tracking.face import MESH_PX, Face, find_face, window_for
 from analysis.tracking.lips import LEFT, MESH_INDICES, OUTER, RIGHT, TOP, LipFinder
-from analysis.tracking.views import View, covers, direction, whole_frame
+from analysis.tracking.views import View, bounds, covers, direction, whole_frame
 
 KEY_INTERVAL_S = 1.0
 QUICK_INTERVAL_S = 0.2  # while the head is turning, leaning or out of range, and between a live source's searches
@@ -24,6 +25,7 @@ GAP_S = 0.5  # after a longer pause between frames, the last frame says little a
 # What calls for a key frame before its time. Speech alone moves the upper lip by less.
 MOVED_MM = 9.0
 TILTED_DEG = 6.0
+JUMPED = 0.12  # see `Presence.change`
 # What counts as a head on the move between two key frames.
 LEANED = 0.02
 TURNED_DEG = 4.0
@@ -41,6 +43,8 @@ class Follower:
     def __init__(self, scale: Scale) -> None:
         self._scale = scale
         self._search = Search()
+        self._presence = Presence()
+        self._measurable = False  # whether the last frame was
         self._face: Face | None = None
         self._lips: Floats | None = None
         self._lips_at_key: Floats | None = None
@@ -68,10 +72,11 @@ class Follower:
         keyed = (self._face is None or self._time_s >= self._key_due_s) and self._key_frame(picture)
         mouth = self._find_mouth(picture)
         if not keyed and self._in_doubt(mouth):
-            self._key_due_s = -math.inf
+            self._key_due_s, self._measurable = -math.inf, isinstance(mouth, Mouth)
             if self._key_frame(picture):
                 mouth = self._find_mouth(picture)
-        if isinstance(mouth, Status):
+        self._measurable = isinstance(mouth, Mouth)
+        if not self._measurable:
             self._key_due_s = min(self._key_due_s, self._time_s + QUICK_INTERVAL_S)
         return mouth
 
@@ -110,7 +115,7 @@ class Follower:
         return face
 
     def _find_speaker(self, picture: Picture, patch: Patch) -> Face | None:
-        self._face = None
+        self._face = self._lips = None
         if self._is_whole(patch):
             self._searched_s = self._time_s
         candidates = self._search.candidates(picture, patch)
@@ -129,7 +134,8 @@ class Follower:
             self._lips = None
             return
         seed = face.mesh[MESH_INDICES, :2]
-        if previous is None or self._lips is None or math.dist(seed[TOP], self._lips[TOP]) > _px(MOVED_MM / 2, face):
+        # The mesh's own lips are coarse, so they replace the tracked ones only when those are lost.
+        if self._lips is None or not self._measurable or math.dist(seed[TOP], self._lips[TOP]) > _px(MOVED_MM / 2, face):
             self._lips = seed
         steady = previous is None or _steady(previous, face)
         if steady and previous is not None:
@@ -154,9 +160,8 @@ class Follower:
         finder = LipFinder(patch, self._lips, face.view.step)
         if max(cv2.mean(finder.pixels)) < LEAST_LEVEL:
             return Status.TOO_DARK
-        lips = finder.refind(finder.find())
-        if not covers(patch, lips[OUTER]):
-            self._lips = lips
+        lips = finder.find()
+        if not covers(patch, lips[OUTER]) or not self._presence.shows_mouth(finder, lips):
             return Status.MOUTH_HIDDEN
         self._lips = lips
         if self._lips_at_key is None:
@@ -165,11 +170,12 @@ class Follower:
 
     def _in_doubt(self, mouth: Mouth | Status) -> bool:
         if isinstance(mouth, Status):
-            return self._face is not None and mouth in (Status.MOUTH_HIDDEN, Status.UNSTEADY)
+            return self._measurable or (self._face is not None and self._presence.change > JUMPED)
         then, now = self._lips_at_key, mouth.lips
         assert then is not None
         tilt = math.remainder(direction(now[LEFT], now[RIGHT]) - direction(then[LEFT], then[RIGHT]), math.tau)
-        return math.dist(now[TOP], then[TOP]) > _px(MOVED_MM, mouth.face) or abs(tilt) > math.radians(TILTED_DEG)
+        moved = math.dist(now[TOP], then[TOP]) > _px(MOVED_MM, mouth.face) or abs(tilt) > math.radians(TILTED_DEG)
+        return moved or self._presence.change > JUMPED or not self._measurable
 
     def _moved_with_lips(self, face: Face) -> View:
         if self._lips is None or self._lips_at_key is None:
@@ -183,7 +189,7 @@ class Follower:
 
     def _mouth_region(self, face: Face) -> Region | None:
         assert self._lips is not None
-        x, y = self._lips[OUTER].mean(axis=0).tolist()
+        x, y, _, _ = bounds(self._lips[OUTER])
         view = View(x, y, face.roll, _px(MOUTH_MM_PER_PX, face))
         return view.region(MOUTH_CROP_MM[0] / MOUTH_MM_PER_PX, MOUTH_CROP_MM[1] / MOUTH_MM_PER_PX, *self._size)
 

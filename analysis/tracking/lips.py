@@ -4,18 +4,20 @@ Lips are (40, 2) frame pixels: the outer ring, then the inner ring. Each ring ha
 corner at the picture's left.
 """
 
+import math
+
 import numpy as np
 
 from analysis.arrays import Floats
 from analysis.formats.pictures import Patch
 from analysis.tracking.branches import run_branch
 from analysis.tracking.networks import STEM_SIZE, brightened, network
-from analysis.tracking.views import bounding_view, direction
+from analysis.tracking.views import bounding_view, bounds, direction
 
 RING = 20
 LEFT, TOP, RIGHT, BOTTOM = 0, 5, 10, 15  # within a ring, as seen in the picture
 OUTER, INNER = slice(0, RING), slice(RING, 2 * RING)
-SETTLED_PX = 0.4  # a box whose sides move less than this gives the same lips again
+SETTLED_PX = (0.8, 1.5)  # how far a side of the box must have moved to call for a second look, and a third
 
 MESH_INDICES = [
     61, 185, 40, 39, 37, 0, 267, 269, 270, 409, 291, 375, 321, 405, 314, 17, 84, 181, 91, 146,
@@ -25,23 +27,35 @@ MESH_INDICES = [
 _RING_ORDER = np.array([0, *range(11, 20), *range(10, 0, -1)])
 _BRANCH_ORDER = np.concatenate((_RING_ORDER, _RING_ORDER + RING))
 
+PROBE_PX = (4.0, 3.0)  # how far the box is moved each way to see whether the lips slip
+_SIDES = np.array([[(i + side) % RING + ring for i in range(-4, 5) for ring in (0, RING)] for side in (LEFT, RIGHT)])
+
 
 class LipFinder:
     """Looks at one frame near where the lips were. `step` is the face's `view.step`: the scale that the mesh knows."""
 
     def __init__(self, patch: Patch, near: Floats, step: float) -> None:
-        self.view, self.width, self.height = bounding_view(near[OUTER], direction(near[LEFT], near[RIGHT]), step)
-        self.pixels = self.view.sample(patch, *STEM_SIZE)
-        (self.features,) = network("stem")(brightened(self.pixels))
+        self._view, *self._size = bounding_view(near[OUTER], direction(near[LEFT], near[RIGHT]), step)
+        self.pixels = self._view.sample(patch, *STEM_SIZE)
+        (self._features,) = network("stem")(brightened(self.pixels))
 
-    def find(self, x: float = 0.0, y: float = 0.0, widen: float = 1.0, heighten: float = 1.0) -> Floats:
-        """The lips, sought in the box where they were, moved by (x, y) view units and stretched."""
-        points = run_branch("lips", self.features, x, y, 0.0, self.width * widen, self.height * heighten)[0]
-        return self.view.to_frame(points[_BRANCH_ORDER])
+    def find(self) -> Floats:
+        """The lips. They are sought again in their own box, when that is not the box in which they were found."""
+        box = (0.0, 0.0, *self._size)
+        points = self._seek(*box)
+        for settled_px in SETTLED_PX:
+            x, y, width, height = found = bounds(points[OUTER])
+            if max(abs(x - box[0]) + abs(width - box[2]) / 2, abs(y - box[1]) + abs(height - box[3]) / 2) < settled_px:
+                break
+            box, points = found, self._seek(*found)
+        return self._view.to_frame(points)
 
-    def refind(self, lips: Floats) -> Floats:
-        """The lips, sought again in the box around `lips` unless that is where they were sought."""
-        box, width, height = bounding_view(self.view.from_frame(lips[OUTER]), 0.0)
-        if max(abs(box.x), abs(box.y), abs(width - self.width) / 2, abs(height - self.height) / 2) < SETTLED_PX:
-            return lips
-        return self.find(box.x, box.y, width / self.width, height / self.height)
+    def slip(self, lips: Floats) -> float:
+        """The share of a movement of the box that the lips follow, on the side of the mouth where it is larger."""
+        x, y, width, height = bounds(self._view.from_frame(lips[OUTER]))
+        dx, dy = PROBE_PX
+        moved = self._seek(x + dx, y + dy, width, height) - self._seek(x - dx, y - dy, width, height)
+        return float(np.hypot(*moved.T)[_SIDES].mean(axis=1).max()) / (2 * math.hypot(dx, dy))
+
+    def _seek(self, x: float, y: float, width: float, height: float) -> Floats:
+        return run_branch("lips", self._features, x, y, 0.0, width, height)[0][_BRANCH_ORDER]

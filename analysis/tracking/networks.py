@@ -123,7 +123,8 @@ def _cut(whole: Any, source: str, results: Sequence[str]) -> bytes:
     """The smallest model that computes the tensors `results` from the tensor `source`."""
     graph = whole.subgraphs[0]
     index = {tensor.name.decode(): i for i, tensor in enumerate(graph.tensors)}
-    needed, operators = {index[name] for name in results}, []
+    needed = {index[name] for name in results}
+    operators: list[Any] = []
     for operator in reversed(graph.operators):
         if operator.outputs[0] in needed and operator.outputs[0] != index[source]:
             operators.insert(0, copy.copy(operator))

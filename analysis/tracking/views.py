@@ -1,7 +1,8 @@
 """Turned and scaled windows on a frame."""
 
+import cmath
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from analysis.arrays import Floats, Image
 from analysis.formats.pictures import Patch, Region
 
-ALIASING_STEP = 1.5  # sampling more coarsely than this, in source pixels, needs averaging first
+ALIASING_STEP = 2.0  # sampling more coarsely than this, in source pixels, needs averaging first
 
 
 class View(NamedTuple):
@@ -24,12 +25,10 @@ class View(NamedTuple):
     step: float
 
     def to_frame(self, points: Floats) -> Floats:
-        cos, sin = math.cos(self.angle) * self.step, math.sin(self.angle) * self.step
-        return points @ np.array(((cos, sin), (-sin, cos))) + (self.x, self.y)
+        return _as_pairs(_as_complex(points) * cmath.rect(self.step, self.angle) + complex(self.x, self.y))
 
     def from_frame(self, points: Floats) -> Floats:
-        cos, sin = math.cos(self.angle) / self.step, math.sin(self.angle) / self.step
-        return (points - (self.x, self.y)) @ np.array(((cos, -sin), (sin, cos)))
+        return _as_pairs((_as_complex(points) - complex(self.x, self.y)) * cmath.rect(1 / self.step, -self.angle))
 
     def centred(self, x: float, y: float) -> "View":
         """The same window, moved to its own point (x, y)."""
@@ -59,6 +58,14 @@ class View(NamedTuple):
         return cv2.warpAffine(rgb, matrix, (width, height), flags=flags, borderMode=border)
 
 
+def _as_complex(points: Floats) -> Any:
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)
+
+
+def _as_pairs(points: Any) -> Floats:
+    return points.view(np.float64)  # type: ignore[no-any-return]
+
+
 def direction(start: Floats, end: Floats) -> float:
     """The angle of the line from `start` to `end`, in radians, clockwise in the picture."""
     return math.atan2(end[1] - start[1], end[0] - start[0])
@@ -67,19 +74,22 @@ def direction(start: Floats, end: Floats) -> float:
 def bounding_view(points: Floats, angle: float, step: float = 1.0) -> tuple[View, float, float]:
     """The view centred on the points' bounding box along `angle`, and that box's width and height in view units."""
     view = View(0.0, 0.0, angle, step)
-    levelled = view.from_frame(points)
-    (left, top), (right, bottom) = levelled.min(axis=0).tolist(), levelled.max(axis=0).tolist()
-    return view.centred((left + right) / 2, (top + bottom) / 2), right - left, bottom - top
+    x, y, width, height = bounds(view.from_frame(points))
+    return view.centred(x, y), width, height
+
+
+def bounds(points: Floats) -> tuple[float, float, float, float]:
+    """The centre, width and height of the points' bounding box."""
+    xs, ys = points.T.tolist()  # for a few dozen points, lists are several times quicker than arrays
+    left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
+    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
 
 
 def covers(patch: Patch, points: Floats) -> bool:
     """Whether all the frame points lie inside the patch."""
-    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-    height, width = patch.rgb.shape[:2]
-    return bool(
-        patch.x <= left and right <= patch.x + width / patch.scale
-        and patch.y <= top and bottom <= patch.y + height / patch.scale
-    )  # fmt: skip
+    x, y, width, height = bounds(points)
+    reach_y, reach_x = (side / patch.scale / 2 for side in patch.rgb.shape[:2])
+    return bool(abs(x - patch.x - reach_x) + width / 2 <= reach_x and abs(y - patch.y - reach_y) + height / 2 <= reach_y)
 
 
 def whole_frame(width: int, height: int, longer_side: int) -> Region:
