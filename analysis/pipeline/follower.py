@@ -3,8 +3,6 @@
 import math
 from dataclasses import replace
 
-import cv2
-
 from analysis.arrays import Floats
 from analysis.formats.pictures import Patch, Picture, Region
 from analysis.measuring.method import NOMINAL_EYE_WIDTH_MM, Mouth
@@ -12,10 +10,10 @@ from analysis.pipeline.presence import Presence
 from analysis.pipeline.records import Request, Status
 from analysis.pipeline.scale import Scale
 from analysis.pipeline.search import SEARCH_PX, Search
-from analysis.tracking.detector import detect
 from analysis.tracking.face import MESH_PX, Face, find_face, window_for
-from analysis.tracking.lips import LEFT, MESH_INDICES, OUTER, RIGHT, TOP, LipFinder
-from analysis.tracking.views import View, bounds, covers, direction, whole_frame
+from analysis.tracking.lips import LEFT, MESH_INDICES, OUTER, RIGHT, TOP, LipTracker
+from analysis.tracking.networks import light_level
+from analysis.tracking.views import View, covers, direction, whole_frame
 
 KEY_INTERVAL_S = 1.0
 QUICK_INTERVAL_S = 0.2  # while the head is turning, leaning or out of range, and between a live source's searches
@@ -25,7 +23,7 @@ GAP_S = 0.5  # after a longer pause between frames, the last frame says little a
 # What calls for a key frame before its time. Speech alone moves the upper lip by less.
 MOVED_MM = 9.0
 TILTED_DEG = 6.0
-JUMPED = 0.12  # see `Presence.change`
+JUMPED = 0.12  # see `Presence.take_change`
 # What counts as a head on the move between two key frames.
 LEANED = 0.02
 TURNED_DEG = 4.0
@@ -34,7 +32,7 @@ LEAST_EYE_WIDTH_PX = 28  # a pixel is then 3 mm: more than a small opening
 LEAST_LEVEL = 16  # of 255, in the brightest channel around the mouth
 MOST_YAW_DEG, MOST_PITCH_DEG = 40.0, 35.0
 
-MOUTH_CROP_MM = (116, 100)  # the stem's crop less its rim, with room for a live source's delay
+MOUTH_CROP_MM = (110, 90)  # what the lip tracker sees of a wide-open mouth, with room for a live source's delay
 MOUTH_MM_PER_PX = 0.6  # finer crops add bytes, not accuracy
 FACE_CROP_MARGIN = 1.2
 
@@ -44,38 +42,42 @@ class Follower:
         self._scale = scale
         self._search = Search()
         self._presence = Presence()
-        self._measurable = False  # whether the last frame was
         self._face: Face | None = None
-        self._lips: Floats | None = None
+        self._tracker: LipTracker | None = None  # set whenever `_face` is
         self._lips_at_key: Floats | None = None
+        self._measurable = False  # whether the last frame was
         self._no_face = Status.NO_FACE
         self._size = (0, 0)
         self._time_s = self._key_due_s = self._survey_due_s = self._searched_s = -math.inf
 
     def request(self, width: int, height: int) -> Request:
         """The crops that a live source should send next."""
-        whole = whole_frame(width, height, SEARCH_PX)
         if self._face is None or self._size != (width, height):
-            return Request(None, whole if self._time_s >= self._searched_s + QUICK_INTERVAL_S else None)
+            due = self._time_s >= self._searched_s + QUICK_INTERVAL_S
+            return Request(None, whole_frame(width, height, SEARCH_PX) if due else None)
         face = None
         if self._time_s >= self._key_due_s:
-            face = whole if self._time_s >= self._survey_due_s else self._face_region(self._face.view)
+            face = (
+                self._whole() if self._time_s >= self._survey_due_s else self._face_region(self._where_now(self._face))
+            )
         return Request(self._mouth_region(self._face), face)
 
     def follow(self, picture: Picture) -> Mouth | Status:
         """The mouth in the next picture, or why it cannot be measured."""
         if self._size != (picture.width, picture.height):
-            self._face, self._size = None, (picture.width, picture.height)
+            self._face, self._size, self._search = None, (picture.width, picture.height), Search()
         if abs(picture.time_s - self._time_s) > GAP_S:
-            self._key_due_s = -math.inf
+            self._key_due_s = self._searched_s = -math.inf
         self._time_s = picture.time_s
         keyed = (self._face is None or self._time_s >= self._key_due_s) and self._key_frame(picture)
         mouth = self._find_mouth(picture)
-        if not keyed and self._in_doubt(mouth):
-            self._key_due_s, self._measurable = -math.inf, isinstance(mouth, Mouth)
+        in_doubt = self._in_doubt(mouth, keyed)
+        self._measurable = isinstance(mouth, Mouth)
+        if in_doubt:
+            self._key_due_s = -math.inf
             if self._key_frame(picture):
                 mouth = self._find_mouth(picture)
-        self._measurable = isinstance(mouth, Mouth)
+                self._measurable = isinstance(mouth, Mouth)
         if not self._measurable:
             self._key_due_s = min(self._key_due_s, self._time_s + QUICK_INTERVAL_S)
         return mouth
@@ -84,59 +86,47 @@ class Follower:
         """Looks at the whole face, unless the picture has none of it to give."""
         face = None
         if self._face is not None:
-            view = self._moved_with_lips(self._face)
-            patch = picture.face_patch(self._face_region(view))
-            if patch is None:
+            view = self._where_now(self._face)
+            if (patch := picture.face_patch(self._face_region(view))) is None:
                 return False
             face = self._look(patch, view)
         if face is None or self._time_s >= self._survey_due_s:
-            patch = picture.face_patch(whole_frame(*self._size, SEARCH_PX))
-            if patch is None:
+            if (patch := picture.face_patch(self._whole())) is None:
                 return False
-            face = self._survey(patch, face) if face else self._find_speaker(picture, patch)
+            height, width = patch.rgb.shape[:2]
+            if width * height / patch.scale**2 > 0.9 * picture.width * picture.height:
+                self._searched_s, self._survey_due_s = self._time_s, self._time_s + SURVEY_INTERVAL_S
+                if face is not None:
+                    self._search.survey(patch)
+            face = face or self._find_speaker(picture, patch)
         self._adopt(face)
         return True
 
     def _look(self, patch: Patch, view: View) -> Face | None:
         face = find_face(patch, view)
         if face is not None:
-            self._search.follow(face)
             self._scale.add(face, sharp=patch.scale >= min(1.0, 0.75 / face.view.step))
         return face
 
-    def _is_whole(self, patch: Patch) -> bool:
-        height, width = patch.rgb.shape[:2]
-        return bool(width * height / patch.scale**2 > 0.9 * self._size[0] * self._size[1])
-
-    def _survey(self, patch: Patch, face: Face) -> Face:
-        if self._is_whole(patch):
-            self._search.follow(face, detect(patch))
-            self._survey_due_s = self._time_s + SURVEY_INTERVAL_S
-        return face
-
     def _find_speaker(self, picture: Picture, patch: Patch) -> Face | None:
-        self._face = self._lips = None
-        if self._is_whole(patch):
-            self._searched_s = self._time_s
-        candidates = self._search.candidates(picture, patch)
-        for candidate in candidates:
-            view = window_for(candidate)
+        self._face = None
+        for view in map(window_for, self._search.candidates(picture, patch)):
             if face := self._look(picture.face_patch(self._face_region(view)) or patch, view):
-                self._search.follow(face, candidates + self._search.bystanders)
-                self._survey_due_s = self._time_s + SURVEY_INTERVAL_S
                 return face
-        self._no_face = Status.TOO_DARK if max(cv2.mean(patch.rgb)) < LEAST_LEVEL else Status.NO_FACE
+        self._no_face = Status.TOO_DARK if light_level(patch.rgb) < LEAST_LEVEL else Status.NO_FACE
         return None
 
     def _adopt(self, face: Face | None) -> None:
         previous, self._face, self._lips_at_key = self._face, face, None
         if face is None:
-            self._lips = None
             return
-        seed = face.mesh[MESH_INDICES, :2]
+        self._search.follow(face)
+        lips = face.mesh[MESH_INDICES, :2]
         # The mesh's own lips are coarse, so they replace the tracked ones only when those are lost.
-        if self._lips is None or not self._measurable or math.dist(seed[TOP], self._lips[TOP]) > _px(MOVED_MM / 2, face):
-            self._lips = seed
+        tracked = previous is not None and self._measurable and self._tracker
+        if tracked and math.dist(lips[TOP], tracked.lips[TOP]) < _px(MOVED_MM / 2, face):
+            lips = tracked.lips
+        self._tracker = LipTracker(lips, face.view.step)
         steady = previous is None or _steady(previous, face)
         if steady and previous is not None:
             # The mesh's sizes jitter by about 0.5%, which would show as steps in A and B.
@@ -144,53 +134,58 @@ class Follower:
         self._key_due_s = self._time_s + (KEY_INTERVAL_S if steady else QUICK_INTERVAL_S) - 1e-3
 
     def _find_mouth(self, picture: Picture) -> Mouth | Status:
-        face = self._face
-        if face is None or self._lips is None:
+        face, tracker = self._face, self._tracker
+        if face is None or tracker is None:
             return self._no_face
         if face.eye_width_px < LEAST_EYE_WIDTH_PX:
             return Status.TOO_SMALL
         if abs(face.yaw_deg) > MOST_YAW_DEG or abs(face.pitch_deg) > MOST_PITCH_DEG:
             return Status.TURNED_AWAY
-        region = self._mouth_region(face)
-        if region is None:
+        if (region := self._mouth_region(face)) is None:
             return Status.MOUTH_HIDDEN
-        patch = picture.mouth_patch(region)
-        if patch is None:
+        if (patch := picture.mouth_patch(region)) is None:
             return Status.UNSTEADY
-        finder = LipFinder(patch, self._lips, face.view.step)
-        if max(cv2.mean(finder.pixels)) < LEAST_LEVEL:
+        tracker.look(patch)
+        if tracker.level < LEAST_LEVEL:
             return Status.TOO_DARK
-        lips = finder.find()
-        if not covers(patch, lips[OUTER]) or not self._presence.shows_mouth(finder, lips):
-            return Status.MOUTH_HIDDEN
-        self._lips = lips
+        if not tracker.unchanged:
+            lips = tracker.find()
+            if not covers(patch, lips[OUTER]) or not self._presence.shows_mouth(tracker):
+                return Status.MOUTH_HIDDEN
+            tracker.accept(lips)
         if self._lips_at_key is None:
-            self._lips_at_key = lips
-        return Mouth(picture, patch, lips, face)
+            self._lips_at_key = tracker.lips
+        return Mouth(picture, patch, tracker.lips, face)
 
-    def _in_doubt(self, mouth: Mouth | Status) -> bool:
+    def _in_doubt(self, mouth: Mouth | Status, keyed: bool) -> bool:
+        """Whether this frame calls for a look at the whole face."""
+        jumped = self._presence.take_change() > JUMPED
         if isinstance(mouth, Status):
-            return self._measurable or (self._face is not None and self._presence.change > JUMPED)
+            return self._face is not None and (self._measurable or (jumped and not keyed))
+        if keyed or self._lips_at_key is None:
+            return False
         then, now = self._lips_at_key, mouth.lips
-        assert then is not None
         tilt = math.remainder(direction(now[LEFT], now[RIGHT]) - direction(then[LEFT], then[RIGHT]), math.tau)
         moved = math.dist(now[TOP], then[TOP]) > _px(MOVED_MM, mouth.face) or abs(tilt) > math.radians(TILTED_DEG)
-        return moved or self._presence.change > JUMPED or not self._measurable
+        return moved or jumped or not self._measurable
 
-    def _moved_with_lips(self, face: Face) -> View:
-        if self._lips is None or self._lips_at_key is None:
+    def _where_now(self, face: Face) -> View:
+        """The face's window, moved as its lips have since the key frame."""
+        if self._tracker is None or self._lips_at_key is None:
             return face.view
-        dx, dy = (self._lips[TOP] - self._lips_at_key[TOP]).tolist()
+        dx, dy = (self._tracker.lips[TOP] - self._lips_at_key[TOP]).tolist()
         return face.view._replace(x=face.view.x + dx, y=face.view.y + dy)
+
+    def _whole(self) -> Region:
+        return whole_frame(*self._size, SEARCH_PX)
 
     def _face_region(self, view: View) -> Region:
         side = MESH_PX * FACE_CROP_MARGIN
-        return view.region(side, side, *self._size) or whole_frame(*self._size, SEARCH_PX)
+        return view.region(side, side, *self._size) or self._whole()
 
     def _mouth_region(self, face: Face) -> Region | None:
-        assert self._lips is not None
-        x, y, _, _ = bounds(self._lips[OUTER])
-        view = View(x, y, face.roll, _px(MOUTH_MM_PER_PX, face))
+        assert self._tracker is not None
+        view = View(self._tracker.view.x, self._tracker.view.y, face.roll, _px(MOUTH_MM_PER_PX, face))
         return view.region(MOUTH_CROP_MM[0] / MOUTH_MM_PER_PX, MOUTH_CROP_MM[1] / MOUTH_MM_PER_PX, *self._size)
 
 

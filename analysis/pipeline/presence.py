@@ -8,10 +8,9 @@ when the picture looks unlike those of this speaker that have passed it.
 import cv2
 import numpy as np
 
-from analysis.arrays import Floats, Image
-from analysis.tracking.lips import LipFinder
+from analysis.arrays import Floats
+from analysis.tracking.lips import THUMBNAIL, LipTracker
 
-THUMBNAIL = (16, 12)  # of 4 x 4 cells, from the middle of the lip finder's picture
 FLAT_NORM = 20.0  # keeps noise on a flat surface from being scaled up into a pattern
 GALLERY = 32
 
@@ -26,29 +25,29 @@ MOST_STRANGE_SLIP = 0.45
 class Presence:
     def __init__(self) -> None:
         self._gallery = np.zeros((GALLERY, THUMBNAIL[0] * THUMBNAIL[1] * 3), np.float32)
-        self._squares = np.full(GALLERY, np.inf, np.float32)
+        self._half_squares = np.full(GALLERY, np.inf, np.float32)
         self._count = 0
         self._previous: Floats | None = None
-        self.change = 0.0  # the difference between the last two pictures
+        self._change = 0.0
 
-    def shows_mouth(self, finder: LipFinder, lips: Floats) -> bool:
-        look = _thumbnail(finder.pixels)
-        self.change = 0.0 if self._previous is None else cv2.norm(look, self._previous, cv2.NORM_L2SQR) / 2
+    def take_change(self) -> float:
+        """The difference between the picture just judged and the one before; 0 if none was judged since last asked."""
+        change, self._change = self._change, 0.0
+        return change
+
+    def shows_mouth(self, tracker: LipTracker) -> bool:
+        """Judges the frame in which the tracker has just found lips."""
+        look = cv2.subtract(tracker.thumbnail, cv2.mean(tracker.thumbnail), dtype=cv2.CV_32F).ravel()  # type: ignore[call-overload]
+        norm = cv2.norm(look)
+        look /= norm + FLAT_NORM
+        square = (norm / (norm + FLAT_NORM)) ** 2
+        self._change = 0.0 if self._previous is None else cv2.norm(look, self._previous, cv2.NORM_L2SQR) / 2
         self._previous = look
-        square = float(look @ look)
-        novelty = (min((self._squares - 2 * (self._gallery @ look)).tolist()) + square) / 2
+        novelty = square / 2 - max((self._gallery @ look - self._half_squares).tolist())
         if novelty < FAMILIAR:
             return True
-        if finder.slip(lips) > (MOST_STRANGE_SLIP if self._count and novelty > STRANGE else MOST_SLIP):
+        if tracker.slip() > (MOST_STRANGE_SLIP if self._count and novelty > STRANGE else MOST_SLIP):
             return False
-        self._gallery[self._count % GALLERY], self._squares[self._count % GALLERY] = look, square
+        self._gallery[self._count % GALLERY], self._half_squares[self._count % GALLERY] = look, square / 2
         self._count += 1
         return True
-
-
-def _thumbnail(pixels: Image) -> Floats:
-    (height, width, _), (columns, rows) = pixels.shape, THUMBNAIL
-    middle = pixels[height // 2 - 2 * rows : height // 2 + 2 * rows, width // 2 - 2 * columns : width // 2 + 2 * columns]
-    small = cv2.resize(middle, THUMBNAIL, interpolation=cv2.INTER_AREA)
-    look = cv2.subtract(small, cv2.mean(small), dtype=cv2.CV_32F).ravel()  # type: ignore[call-overload]
-    return look / np.float32(cv2.norm(look) + FLAT_NORM)

@@ -1,6 +1,7 @@
 """Choosing whom to follow among the faces in a picture."""
 
 import math
+from collections.abc import Iterator
 
 import cv2
 
@@ -11,7 +12,6 @@ from analysis.tracking.face import Face
 
 SEARCH_PX = 640  # the longer side of the frame, as searched
 CLOSE_UP_INTERVAL_S = 1.0  # close-ups cost several whole searches
-SAME_PLACE = 1.0  # in face widths: how far a face may move between sightings and still be known by its place
 UNCHANGED_LEVELS = 6  # thumbnails that differ nowhere by more than this show the same scene
 
 
@@ -20,40 +20,50 @@ class Search:
 
     def __init__(self) -> None:
         self._speaker: tuple[float, float] | None = None
+        self._seen: list[Detection] = []
         self._bystanders: list[Detection] = []
         self._closed_up_s = -math.inf
         self._empty_scene: Image | None = None
 
-    def candidates(self, picture: Picture, patch: Patch) -> list[Detection]:
-        """Faces that could be the speaker, likeliest first: the nearest to their last place, or else the largest."""
-        scene = cv2.resize(patch.rgb, (32, 32), interpolation=cv2.INTER_AREA)
+    def candidates(self, picture: Picture, patch: Patch) -> Iterator[Detection]:
+        """Faces that could be the speaker, likeliest first: the nearest to their last place, or else the largest.
+
+        The caller stops at the first that proves to be a face, which spares the dearer searches.
+        """
+        scene = cv2.resize(cv2.resize(patch.rgb, (128, 128)), (32, 32), interpolation=cv2.INTER_AREA)
         close_up = picture.time_s - self._closed_up_s >= CLOSE_UP_INTERVAL_S
         unchanged = self._empty_scene is not None and cv2.absdiff(scene, self._empty_scene).max() <= UNCHANGED_LEVELS
         if unchanged and not close_up:
-            return []
-        faces = detect(patch)
-        if not faces and close_up:
+            return
+        self._empty_scene = None
+        if self._speaker is None:
+            yield from self._rank(detect(patch, "near"))
+        yield from self._rank(detect(patch))
+        if close_up:
             self._closed_up_s = picture.time_s
-            faces = [face for window in close_ups(picture.width, picture.height) for face in detect(patch, window)]
-            faces.sort(key=lambda face: -face.width_px)
-        self._empty_scene = None if faces else scene
-        self._bystanders = [face for face in faces if self._is_bystander(face)] or self._bystanders
-        faces = [face for face in faces if face not in self._bystanders]
-        if (speaker := self._speaker) is not None:
-            faces.sort(key=lambda face: math.dist(face[:2], speaker))
-        return faces
+            squares = close_ups(picture.width, picture.height)
+            yield from self._rank([face for square in squares for face in detect(patch, square=square)])
+        self._empty_scene = scene
 
-    def follow(self, face: Face, seen: list[Detection] | None = None) -> None:
-        """Notes where the speaker is. All other faces `seen` in the same picture are bystanders."""
+    def survey(self, patch: Patch) -> None:
+        """Looks for bystanders in the whole frame. `follow` then tells them from the speaker."""
+        self._seen = detect(patch)
+        self._bystanders = []
+
+    def follow(self, face: Face) -> None:
+        """Notes where the speaker is. All other faces just seen are bystanders."""
         self._speaker = place = face.view.x, face.view.y
-        if seen is not None:
-            self._bystanders = [other for other in seen if math.dist(other[:2], place) > other.width_px * 0.6]
+        others = [other for other in self._seen if math.dist(other[:2], place) > other.width_px * 0.6]
+        self._seen, self._bystanders = [], others or self._bystanders
 
-    @property
-    def bystanders(self) -> list[Detection]:
-        return self._bystanders
+    def _rank(self, faces: list[Detection]) -> list[Detection]:
+        self._seen = faces
+        self._bystanders = [face for face in faces if self._is_bystander(face)] or self._bystanders
+        speaker = self._speaker
+        faces = [face for face in faces if face not in self._bystanders]
+        return sorted(faces, key=lambda face: -face.width_px if speaker is None else math.dist(face[:2], speaker))
 
     def _is_bystander(self, face: Detection) -> bool:
         distance = min((math.dist(face[:2], other[:2]) for other in self._bystanders), default=math.inf)
         to_speaker = math.inf if self._speaker is None else math.dist(face[:2], self._speaker)
-        return distance < min(face.width_px * SAME_PLACE, to_speaker)
+        return distance < min(face.width_px, to_speaker)

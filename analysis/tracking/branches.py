@@ -22,11 +22,12 @@ def run_branch(
     """
     cos, sin = math.cos(angle), math.sin(angle)
     across, down = width * MARGIN / CELLS / STRIDE, height * MARGIN / CELLS / STRIDE
-    (xx, xy), (yx, yy) = axes = (cos * across, -sin * down), (sin * across, cos * down)
+    (xx, xy), (yx, yy) = (cos * across, -sin * down), (sin * across, cos * down)
     middle = (CELLS - 1) / 2
     first_x = (features.shape[1] - 1) / 2 + x / STRIDE - middle * (xx + xy)
     first_y = (features.shape[0] - 1) / 2 + y / STRIDE - middle * (yx + yy)
     matrix = np.array(((xx, xy, first_x), (yx, yy, first_y)))
     cells = cv2.warpAffine(features, matrix, (CELLS, CELLS), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    to_image = np.array(axes).T
-    return [(result.reshape(-1, 2) - CELLS * STRIDE / 2) @ to_image + (x, y) for result in network(name)(cells)]
+    half = CELLS * STRIDE / 2
+    to_image = np.array(((xx, xy, x - half * (xx + xy)), (yx, yy, y - half * (yx + yy))))
+    return [cv2.transform(result.reshape(1, -1, 2), to_image)[0] for result in network(name)(cells)]

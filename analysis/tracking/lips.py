@@ -6,18 +6,23 @@ corner at the picture's left.
 
 import math
 
+import cv2
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Image
 from analysis.formats.pictures import Patch
-from analysis.tracking.branches import run_branch
-from analysis.tracking.networks import STEM_SIZE, brightened, network
+from analysis.tracking.branches import MARGIN, run_branch
+from analysis.tracking.networks import STEM_SIZES, brightened, light_level, network
 from analysis.tracking.views import bounding_view, bounds, direction
 
 RING = 20
 LEFT, TOP, RIGHT, BOTTOM = 0, 5, 10, 15  # within a ring, as seen in the picture
 OUTER, INNER = slice(0, RING), slice(RING, 2 * RING)
-SETTLED_PX = (0.8, 1.5)  # how far a side of the box must have moved to call for a second look, and a third
+RIM_PX = 4  # the least room that a crop leaves around the box
+SETTLED_PX = (1.2, 2.0)  # how far a side of the box must have moved to call for a second look, and a third
+MOST_DRIFT_PX, MOST_TILT = 3.0, math.radians(3)  # of the lips in the window, before it is centred on them again
+THUMBNAIL, CELL_PX = (16, 12), 4
+STILL = 0.022  # of the light level: what an edge that moves by about 0.3 mm does to a thumbnail's cell
 
 MESH_INDICES = [
     61, 185, 40, 39, 37, 0, 267, 269, 270, 409, 291, 375, 321, 405, 314, 17, 84, 181, 91, 146,
@@ -31,31 +36,69 @@ PROBE_PX = (4.0, 3.0)  # how far the box is moved each way to see whether the li
 _SIDES = np.array([[(i + side) % RING + ring for i in range(-4, 5) for ring in (0, RING)] for side in (LEFT, RIGHT)])
 
 
-class LipFinder:
-    """Looks at one frame near where the lips were. `step` is the face's `view.step`: the scale that the mesh knows."""
+class LipTracker:
+    """Follows lips from `near`, frame by frame. `step` is the face's `view.step`: the scale that the mesh knows.
 
-    def __init__(self, patch: Patch, near: Floats, step: float) -> None:
-        self._view, *self._size = bounding_view(near[OUTER], direction(near[LEFT], near[RIGHT]), step)
-        self.pixels = self._view.sample(patch, *STEM_SIZE)
-        (self._features,) = network("stem")(brightened(self.pixels))
+    Its window stays put until the lips leave the middle, so that thumbnails of it can be compared.
+    """
+
+    def __init__(self, near: Floats, step: float) -> None:
+        self.lips = near
+        self._step = step
+        self._centre()
+
+    def look(self, patch: Patch) -> None:
+        """Takes in the next frame, and sets `level` (see `light_level`) and `thumbnail` from it."""
+        if self._off_centre:
+            self._centre()
+        self._pixels = self.view.sample(patch, *STEM_SIZES[self._stem])
+        (height, width, _), (columns, rows) = self._pixels.shape, THUMBNAIL
+        top, left = (height - CELL_PX * rows) // 2, (width - CELL_PX * columns) // 2
+        middle = self._pixels[top : height - top, left : width - left]
+        self.thumbnail = cv2.resize(middle, THUMBNAIL, interpolation=cv2.INTER_AREA)
+        self.level = light_level(self.thumbnail)
+
+    @property
+    def unchanged(self) -> bool:
+        """Whether this frame is so like the one that gave `lips` that the networks would give them again."""
+        return self._source is not None and cv2.norm(self.thumbnail, self._source, cv2.NORM_INF) <= self.level * STILL
 
     def find(self) -> Floats:
-        """The lips. They are sought again in their own box, when that is not the box in which they were found."""
-        box = (0.0, 0.0, *self._size)
-        points = self._seek(*box)
-        for settled_px in SETTLED_PX:
-            x, y, width, height = found = bounds(points[OUTER])
+        """This frame's lips. They are sought again in their own box, when they were not found in the middle of it."""
+        (self._features,) = network(self._stem)(brightened(self._pixels, self.level))
+        box = self._box
+        for settled_px in (*SETTLED_PX, math.inf):
+            self._points = self._seek(*box)
+            x, y, width, height = self._found = bounds(self._points[OUTER])
             if max(abs(x - box[0]) + abs(width - box[2]) / 2, abs(y - box[1]) + abs(height - box[3]) / 2) < settled_px:
                 break
-            box, points = found, self._seek(*found)
-        return self._view.to_frame(points)
+            box = self._found
+        return self.view.to_frame(self._points)
 
-    def slip(self, lips: Floats) -> float:
-        """The share of a movement of the box that the lips follow, on the side of the mouth where it is larger."""
-        x, y, width, height = bounds(self._view.from_frame(lips[OUTER]))
-        dx, dy = PROBE_PX
+    def slip(self) -> float:
+        """The share of a movement of the box that the lips found follow, on the side of the mouth where it is larger."""
+        (x, y, width, height), (dx, dy) = self._found, PROBE_PX
         moved = self._seek(x + dx, y + dy, width, height) - self._seek(x - dx, y - dy, width, height)
         return float(np.hypot(*moved.T)[_SIDES].mean(axis=1).max()) / (2 * math.hypot(dx, dy))
 
+    def accept(self, lips: Floats) -> None:
+        """Goes on from the lips just found."""
+        self.lips, self._box, self._source = lips, self._found, self.thumbnail
+        tilted = abs(direction(self._points[LEFT], self._points[RIGHT])) > MOST_TILT
+        self._off_centre = tilted or math.hypot(*self._box[:2]) > MOST_DRIFT_PX or _stem_for(self._box) != self._stem
+
+    def _centre(self) -> None:
+        angle = direction(self.lips[LEFT], self.lips[RIGHT])
+        self.view, width, height = bounding_view(self.lips[OUTER], angle, self._step)
+        self._box = (0.0, 0.0, width, height)
+        self._stem, self._off_centre = _stem_for(self._box), False
+        self._source: Image | None = None
+
     def _seek(self, x: float, y: float, width: float, height: float) -> Floats:
-        return run_branch("lips", self._features, x, y, 0.0, width, height)[0][_BRANCH_ORDER]
+        return run_branch("lips", self._features, x, y, 0.0, width, height)[0].take(_BRANCH_ORDER, axis=0)
+
+
+def _stem_for(box: tuple[float, float, float, float]) -> str:
+    (x, y, width, height), (most_width, most_height) = box, STEM_SIZES["small_stem"]
+    fits = width * MARGIN + 2 * abs(x) + RIM_PX <= most_width and height * MARGIN + 2 * abs(y) + RIM_PX <= most_height
+    return "small_stem" if fits else "stem"

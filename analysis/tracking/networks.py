@@ -21,10 +21,14 @@ from flatbuffers import flexbuffers
 
 from analysis.arrays import Floats, Image
 
-DETECTOR_FILE = "face_detection/face_detection_full_range_sparse.tflite"
+DETECTOR_FILES = {
+    "near": "face_detection/face_detection_short_range.tflite",
+    "far": "face_detection/face_detection_full_range_sparse.tflite",
+}
 MESH_FILE = "face_landmark/face_landmark_with_attention.tflite"
 FEATURES = "p_re_lu_3"  # stride 4, 32 channels: what the lip and eye branches read
-STEM_SIZE = (88, 72)  # width and height of the mouth crop; holds a wide-open mouth and its surroundings
+# Widths and heights of the mouth crop. The first holds most mouths, at half the cost; the second a wide-open one.
+STEM_SIZES = {"small_stem": (72, 48), "stem": (96, 80)}
 
 USUAL_LEVEL = 100  # pictures whose brightest channel averages less than this are brightened to it
 MOST_GAIN = 6
@@ -32,7 +36,7 @@ MOST_GAIN = 6
 # name: (input tensor, output tensors)
 PARTS = {
     "mesh": ("input_1", ("output_mesh", "conv_faceflag", FEATURES)),
-    "stem": ("input_1", (FEATURES,)),
+    **dict.fromkeys(STEM_SIZES, ("input_1", (FEATURES,))),
     "lips": ("transform_tensor_bilinear_v2", ("conv_lips",)),
     "right_eye": ("transform_tensor_bilinear_v2_1", ("conv_left_eye", "conv_left_iris")),
     "left_eye": ("transform_tensor_bilinear_v2_2", ("conv_right_eye", "conv_right_iris")),
@@ -44,22 +48,27 @@ _loading = threading.Lock()
 
 
 def network(name: str) -> Network:
-    """This thread's own copy of "detector" or one of `PARTS`: interpreters are not thread-safe."""
+    """This thread's own copy of one of `DETECTOR_FILES` or `PARTS`: interpreters are not thread-safe."""
     loaded = _this_thread.__dict__
     if name not in loaded:
         loaded[name] = _load(name)
     return loaded[name]  # type: ignore[no-any-return]
 
 
-def brightened(pixels: Image) -> Floats:
+def light_level(pixels: Image) -> float:
+    """The mean of the brightest channel, from 0 to 255."""
+    return float(max(cv2.mean(pixels)))
+
+
+def brightened(pixels: Image, level: float | None = None) -> Floats:
     """Pixels from 0 to 1, as the networks take them. They lose the lips in dim light, so that is made up for."""
-    gain = min(max(USUAL_LEVEL / max(*cv2.mean(pixels), 1), 1), MOST_GAIN)
+    gain = min(max(USUAL_LEVEL / max(level or light_level(pixels), 1), 1), MOST_GAIN)
     return np.multiply(pixels if gain == 1 else cv2.convertScaleAbs(pixels, alpha=gain), 1 / 255, dtype=np.float32)
 
 
 def warm_up() -> None:
     """Loads this thread's networks now, rather than on its first frame."""
-    for name in ("detector", *PARTS):
+    for name in (*DETECTOR_FILES, *PARTS):
         network(name)
 
 
@@ -77,7 +86,7 @@ def _swallow_greeting() -> None:
     stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)
     try:
-        Interpreter(model_content=_model_bytes("stem"), num_threads=1).allocate_tensors()
+        Interpreter(model_content=_model_bytes("near"), num_threads=1).allocate_tensors()
     finally:
         os.dup2(stderr, 2)
         os.close(stderr)
@@ -90,8 +99,9 @@ def _load(name: str) -> Network:
         model = _model_bytes(name)
     interpreter = Interpreter(model_content=model, num_threads=1)
     source = interpreter.get_input_details()[0]["index"]
-    if name == "stem":
-        interpreter.resize_tensor_input(source, [1, STEM_SIZE[1], STEM_SIZE[0], 3])
+    if name in STEM_SIZES:
+        width, height = STEM_SIZES[name]
+        interpreter.resize_tensor_input(source, [1, height, width, 3])
     interpreter.allocate_tensors()
     results = [output["index"] for output in interpreter.get_output_details()]
 
@@ -116,7 +126,7 @@ def _mesh_model() -> Any:
 
 @cache
 def _model_bytes(name: str) -> bytes:
-    return _read(DETECTOR_FILE) if name == "detector" else _cut(_mesh_model(), *PARTS[name])
+    return _read(DETECTOR_FILES[name]) if name in DETECTOR_FILES else _cut(_mesh_model(), *PARTS[name])
 
 
 def _cut(whole: Any, source: str, results: Sequence[str]) -> bytes:

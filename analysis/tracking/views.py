@@ -89,7 +89,9 @@ def covers(patch: Patch, points: Floats) -> bool:
     """Whether all the frame points lie inside the patch."""
     x, y, width, height = bounds(points)
     reach_y, reach_x = (side / patch.scale / 2 for side in patch.rgb.shape[:2])
-    return bool(abs(x - patch.x - reach_x) + width / 2 <= reach_x and abs(y - patch.y - reach_y) + height / 2 <= reach_y)
+    return bool(
+        abs(x - patch.x - reach_x) + width / 2 <= reach_x and abs(y - patch.y - reach_y) + height / 2 <= reach_y
+    )
 
 
 def whole_frame(width: int, height: int, longer_side: int) -> Region:
