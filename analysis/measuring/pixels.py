@@ -17,8 +17,8 @@ from analysis.measuring.method import Method, Mouth
 from analysis.measuring.opening import ACROSS, Opening
 from analysis.measuring.strip import COLUMNS, REACH_MM, ROW_MM, Strip, cut_strip, row_ys
 
-COLOUR_WEIGHT = 3.0  # for being less red than the lips, as both teeth and the dark of the mouth are
-RIDGE_WEIGHT = 6.0  # for being a bright band between darker ones, as a glimpse of teeth is
+COLOUR_WEIGHT = 3.5  # for being less red than the lips, as both teeth and the dark of the mouth are
+RIDGE_WEIGHT = 4.0  # for being a bright band between darker ones, as a glimpse of teeth is
 DARK_WEIGHT = 4.0  # for being darker than the seam beside it, as the small hole of /u/ is
 EDGE_WEIGHT = 7.0  # for a run's ending where the brightness steps
 HINT_WEIGHT = 1.1  # against each millimetre outside the tracked contour
@@ -27,7 +27,7 @@ MOST_EVIDENCE = 3.5  # for one pixel; this also keeps the exponentials finite
 
 SEAM_MM, SEAM_SHARE = 0.6, 0.16  # the opening is read as far as it is this high, plus this share of its greatest height
 TIP_GROWTH = 1.08  # its tips, too thin to read, reach this much farther
-OPEN_MM = 1.0  # how much higher than a seam its middle must be to count as open
+OPEN_MM = 0.8  # how much higher than a seam its middle must be to count as open
 
 _RIDGE = np.ones((9, 1), np.uint8)
 _SIDES = np.array([2 <= min(column, COLUMNS - 1 - column) < 7 for column in range(COLUMNS)], np.float32) / 10

@@ -8,7 +8,6 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.tracking.networks import network
 
-MARGIN = 1.5  # a branch looks at this multiple of its points' bounding box
 CELLS = 16
 STRIDE = 4
 
@@ -18,10 +17,10 @@ def run_branch(
 ) -> list[Floats]:
     """Runs a branch on a box of the image that gave `features`; each result is (n, 2) points.
 
-    The box and the points are in pixels from that image's centre. `width` and `height` bound the expected points.
+    The box and the points are in pixels from that image's centre.
     """
     cos, sin = math.cos(angle), math.sin(angle)
-    across, down = width * MARGIN / CELLS / STRIDE, height * MARGIN / CELLS / STRIDE
+    across, down = width / CELLS / STRIDE, height / CELLS / STRIDE
     (xx, xy), (yx, yy) = (cos * across, -sin * down), (sin * across, cos * down)
     middle = (CELLS - 1) / 2
     first_x = (features.shape[1] - 1) / 2 + x / STRIDE - middle * (xx + xy)

@@ -14,6 +14,8 @@ from analysis.tracking.views import View, direction
 
 # name: (input size, and each grid of anchors as its cells a side and anchors a cell)
 DETECTORS = {"near": (128, ((16, 2), (8, 6))), "far": (192, ((48, 1),))}
+# How to grow and raise a detector's box, in its widths, to bound the mesh. A good fit spares the mesh a second look.
+BOX_FIT = {"near": (1.07, 0.045), "far": (1.02, 0.0)}
 LEAST_LOGIT = 0.0  # a probability of one half
 MOST_FACES = 8
 
@@ -41,7 +43,10 @@ def detect(patch: Patch, detector: str = "far", square: View | None = None) -> l
     faces: list[Detection] = []
     for anchor, box in zip(_anchors(detector)[cells], boxes[cells], strict=True):
         centre, right_eye, left_eye = window.to_frame(anchor + box.reshape(-1, 2)[[0, 2, 3]])
-        face = Detection(centre[0], centre[1], float(box[2]) * window.step, direction(right_eye, left_eye))
+        width_px, angle = float(box[2]) * window.step, direction(right_eye, left_eye)
+        growth, rise = BOX_FIT[detector]
+        x, y, _, _ = View(*centre.tolist(), angle, width_px).centred(0, -rise)
+        face = Detection(x, y, width_px * growth, angle)
         if face.width_px > 0 and all(math.dist(face[:2], other[:2]) > other.width_px / 2 for other in faces):
             faces.append(face)
     return sorted(faces, key=lambda face: -face.width_px)[:MOST_FACES]

@@ -18,6 +18,7 @@ LEAST_LOGIT = 0.0  # of the mesh's own "there is a face" output
 
 RIGHT_EYE, LEFT_EYE = 33, 263  # outer corners; the speaker's right eye is at the picture's left
 EYE_CORNERS = {"right_eye": (33, 133), "left_eye": (362, 263)}
+EYE_MARGIN = 1.5  # an eye branch expects a box of this multiple of its points' bounds
 UPPER_LID, LOWER_LID = 12, 4  # among an eye branch's points
 OPEN_EYE = 0.45  # lid gap in iris widths, below which too little of the iris shows to size it
 
@@ -99,4 +100,4 @@ def _alike(first: View, second: View) -> bool:
 def _eye(name: str, features: Floats, mesh: Floats) -> list[Floats]:
     start, end = EYE_CORNERS[name]
     box, width, height = bounding_view(mesh[branch_landmarks()[name]], direction(mesh[start], mesh[end]))
-    return run_branch(name, features, box.x, box.y, box.angle, width, height)
+    return run_branch(name, features, box.x, box.y, box.angle, width * EYE_MARGIN, height * EYE_MARGIN)

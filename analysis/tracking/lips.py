@@ -11,15 +11,18 @@ import numpy as np
 
 from analysis.arrays import Floats, Image
 from analysis.formats.pictures import Patch
-from analysis.tracking.branches import MARGIN, run_branch
+from analysis.tracking.branches import run_branch
 from analysis.tracking.networks import STEM_SIZES, brightened, light_level, network
 from analysis.tracking.views import bounding_view, bounds, direction
 
 RING = 20
 LEFT, TOP, RIGHT, BOTTOM = 0, 5, 10, 15  # within a ring, as seen in the picture
 OUTER, INNER = slice(0, RING), slice(RING, 2 * RING)
+# MediaPipe itself uses 1 and 1.5. Seen a little larger and closer, a small opening less often reads as closed.
+ZOOM, MARGIN = 1.1, 1.4  # of the mesh's scale, and of the lips' bounds
 RIM_PX = 4  # the least room that a crop leaves around the box
 SETTLED_PX = (1.2, 2.0)  # how far a side of the box must have moved to call for a second look, and a third
+FIRST_SETTLED_PX = (0.0, 0.5)  # likewise when starting from the mesh's coarse lips
 MOST_DRIFT_PX, MOST_TILT = 3.0, math.radians(3)  # of the lips in the window, before it is centred on them again
 THUMBNAIL, CELL_PX = (16, 12), 4
 STILL = 0.022  # of the light level: what an edge that moves by about 0.3 mm does to a thumbnail's cell
@@ -38,13 +41,14 @@ _SIDES = np.array([[(i + side) % RING + ring for i in range(-4, 5) for ring in (
 
 class LipTracker:
     """Follows lips from `near`, frame by frame. `step` is the face's `view.step`: the scale that the mesh knows.
+    `settled` says that `near` came from a tracker, rather than from the mesh.
 
     Its window stays put until the lips leave the middle, so that thumbnails of it can be compared.
     """
 
-    def __init__(self, near: Floats, step: float) -> None:
+    def __init__(self, near: Floats, step: float, *, settled: bool) -> None:
         self.lips = near
-        self._step = step
+        self._step, self._settled = step / ZOOM, settled
         self._centre()
 
     def look(self, patch: Patch) -> None:
@@ -67,7 +71,7 @@ class LipTracker:
         """This frame's lips. They are sought again in their own box, when they were not found in the middle of it."""
         (self._features,) = network(self._stem)(brightened(self._pixels, self.level))
         box = self._box
-        for settled_px in (*SETTLED_PX, math.inf):
+        for settled_px in (*(SETTLED_PX if self._settled else FIRST_SETTLED_PX), math.inf):
             self._points = self._seek(*box)
             x, y, width, height = self._found = bounds(self._points[OUTER])
             if max(abs(x - box[0]) + abs(width - box[2]) / 2, abs(y - box[1]) + abs(height - box[3]) / 2) < settled_px:
@@ -83,7 +87,7 @@ class LipTracker:
 
     def accept(self, lips: Floats) -> None:
         """Goes on from the lips just found."""
-        self.lips, self._box, self._source = lips, self._found, self.thumbnail
+        self.lips, self._box, self._source, self._settled = lips, self._found, self.thumbnail, True
         tilted = abs(direction(self._points[LEFT], self._points[RIGHT])) > MOST_TILT
         self._off_centre = tilted or math.hypot(*self._box[:2]) > MOST_DRIFT_PX or _stem_for(self._box) != self._stem
 
@@ -95,7 +99,7 @@ class LipTracker:
         self._source: Image | None = None
 
     def _seek(self, x: float, y: float, width: float, height: float) -> Floats:
-        return run_branch("lips", self._features, x, y, 0.0, width, height)[0].take(_BRANCH_ORDER, axis=0)
+        return run_branch("lips", self._features, x, y, 0.0, width * MARGIN, height * MARGIN)[0].take(_BRANCH_ORDER, axis=0)
 
 
 def _stem_for(box: tuple[float, float, float, float]) -> str:
