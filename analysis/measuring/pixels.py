@@ -27,17 +27,20 @@ MOST_EVIDENCE = 3.5  # for one pixel; this also keeps the exponentials finite
 
 SEAM_MM, SEAM_SHARE = 0.6, 0.16  # the opening is read as far as it is this high, plus this share of its greatest height
 TIP_GROWTH = 1.08  # its tips, too thin to read, reach this much farther
-OPEN_MM = 0.8  # how much higher than a seam its middle must be to count as open
+OPEN_MM = 1.0  # how much higher than a seam its middle must be to count as open
+SHADOW_MM = 1.0  # more under an upper lip in full shadow, which thickens the seam
+TEETH_MM = 2.0  # less for a middle as bright as the lips, where a seam would be dark
 
 _RIDGE = np.ones((9, 1), np.uint8)
-_SIDES = np.array([2 <= min(column, COLUMNS - 1 - column) < 7 for column in range(COLUMNS)], np.float32) / 10
 
 
 class PixelMethod(Method):
     def measure(self, mouth: Mouth) -> Opening:
         strip = cut_strip(mouth)
         heights, moments = (_fixed(len(strip.brightness))[2] @ chance_inside(strip)).tolist()
-        return outline(strip.xs.tolist(), strip.middle.tolist(), heights, moments)
+        xs, middle = strip.xs.tolist(), strip.middle.tolist()
+        opening = outline(xs, middle, heights, moments) if lips_parted(strip, heights) else None
+        return opening or Opening.closed(xs[COLUMNS // 2], middle[COLUMNS // 2])
 
 
 @cache
@@ -64,11 +67,10 @@ def pixel_evidence(strip: Strip) -> Floats:
     by_row = lip_shares @ np.array(terms, np.float32)
 
     evidence = cv2.min(cv2.max(by_row[:, :1] - by_row[:, 1:2] * strip.redness, -2), 2)  # type: ignore[call-overload]
-    seam_light = float(cv2.reduce(strip.brightness, 0, cv2.REDUCE_MIN)[0] @ _SIDES)
-    dark = cv2.max(0.85 * seam_light - strip.brightness, 0)  # type: ignore[call-overload]
+    dark = cv2.max(0.85 * strip.seam_light - strip.brightness, 0)  # type: ignore[call-overload]
     ridge = cv2.morphologyEx(strip.brightness, cv2.MORPH_TOPHAT, _RIDGE)
     evidence += cv2.addWeighted(ridge, RIDGE_WEIGHT, dark, DARK_WEIGHT, 0) * by_row[:, 2:]
-    evidence += cv2.min(place + HINT_WEIGHT * strip.half, MOST_EVIDENCE)
+    evidence += np.minimum(place + HINT_WEIGHT * strip.half, MOST_EVIDENCE)
     evidence = cv2.blur(evidence, (3, 1), borderType=cv2.BORDER_REPLICATE)
     return cv2.min(cv2.max(evidence, -MOST_EVIDENCE), MOST_EVIDENCE)  # type: ignore[call-overload,no-any-return]
 
@@ -94,14 +96,23 @@ def _running_sums(rows: int) -> tuple[Floats, Floats, Floats]:
     return so_far - so_far[rows // 2], above, 1 - above
 
 
-def outline(xs: list[float], middle: list[float], heights: list[float], moments: list[float]) -> Opening:
+def lips_parted(strip: Strip, heights: list[float]) -> bool:
+    """Whether the middle of the mouth is more than the dark seam that closed lips show all along."""
+    middle_mm = max([sum(heights[start : start + 5]) for start in range(9, COLUMNS - 13, 2)]) / 5
+    seam_mm = (sum(heights[3:7]) + sum(heights[-7:-3])) / 8
+    (upper_light, _), (lower_light, _), _ = strip.colours
+    lip_light = (upper_light + lower_light) / 2 + 2
+    shadow = max(lip_light - upper_light, 0) / lip_light
+    teeth = max(strip.middle_light - strip.seam_light, 0) / lip_light
+    return middle_mm > OPEN_MM + min(0.6 * seam_mm, 0.8) + SHADOW_MM * shadow - TEETH_MM * teeth
+
+
+def outline(xs: list[float], middle: list[float], heights: list[float], moments: list[float]) -> Opening | None:
     """The opening whose columns at `xs` have these heights, and these first moments about the line `middle`."""
     level = SEAM_MM + SEAM_SHARE * max(heights)
     apart = [column for column, height in enumerate(heights) if height > level]
-    widest_mm = max([sum(heights[start : start + 5]) for start in range(9, COLUMNS - 13, 2)]) / 5
-    seam_mm = (sum(heights[3:7]) + sum(heights[-7:-3])) / 8
-    if not apart or widest_mm < OPEN_MM + min(0.6 * seam_mm, 0.8):
-        return Opening.closed(xs[COLUMNS // 2], middle[COLUMNS // 2])
+    if not apart:
+        return None
 
     def end(column: int, beyond: int) -> float:
         if not 0 <= beyond < COLUMNS:

@@ -36,6 +36,8 @@ class Strip(NamedTuple):
     brightness: Floats  # (rows, COLUMNS)
     redness: Floats  # red less green
     colours: list[list[float]]  # brightness and redness of the upper lip, the lower lip and the tracked opening
+    seam_light: float  # the brightness of a column's darkest pixel, toward the corners
+    middle_light: float  # and in the middle
 
 
 def row_ys(rows: int) -> Floats:
@@ -44,7 +46,7 @@ def row_ys(rows: int) -> Floats:
 
 
 def cut_strip(mouth: Mouth) -> Strip:
-    # Points are complex numbers here: NumPy's cost on arrays this small is per call, and that halves the calls.
+    # On arrays this small NumPy's cost is per call, so pairs of numbers travel as complex ones and sums as products.
     along_xs, along_ys = (_PAIRS @ mouth.points).T.tolist()
     knots, halves = sorted(along_xs[: RIGHT + 1]), [max(half, 0.0) for half in along_ys[RIGHT + 1 :]]
     xs = knots[0] + _FINE_ACROSS * (knots[-1] - knots[0])
@@ -62,7 +64,10 @@ def cut_strip(mouth: Mouth) -> Strip:
     channels = (_FROM_PAIR @ rgb.reshape(-1, 6).astype(np.float32).T).reshape(2, -1, COLUMNS)
     colours = (_MEANS @ channels[:, :_SAMPLE_ROWS].reshape(2, -1).T).tolist()
     _, xs, middle, half = basis @ _COLUMN_MEANS
-    return Strip(xs, middle, half, channels[0, _SAMPLE_ROWS:], channels[1, _SAMPLE_ROWS:], colours)
+    brightness, redness = channels[:, _SAMPLE_ROWS:]
+    darkest = brightness.min(axis=0).tolist()
+    seam_light, middle_light = (sum(darkest[2:7]) + sum(darkest[-7:-2])) / 10, sum(darkest[13:-13]) / (COLUMNS - 26)
+    return Strip(xs, middle, half, brightness, redness, colours, seam_light, middle_light)
 
 
 @cache

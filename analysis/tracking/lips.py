@@ -80,7 +80,7 @@ class LipTracker:
         return self.view.to_frame(self._points)
 
     def slip(self) -> float:
-        """The share of a movement of the box that the lips found follow, on the side of the mouth where it is larger."""
+        """The share of a movement of the box that the lips follow, on the side of the mouth where it is larger."""
         (x, y, width, height), (dx, dy) = self._found, PROBE_PX
         moved = self._seek(x + dx, y + dy, width, height) - self._seek(x - dx, y - dy, width, height)
         return float(np.hypot(*moved.T)[_SIDES].mean(axis=1).max()) / (2 * math.hypot(dx, dy))
@@ -99,7 +99,9 @@ class LipTracker:
         self._source: Image | None = None
 
     def _seek(self, x: float, y: float, width: float, height: float) -> Floats:
-        return run_branch("lips", self._features, x, y, 0.0, width * MARGIN, height * MARGIN)[0].take(_BRANCH_ORDER, axis=0)
+        return run_branch("lips", self._features, x, y, 0.0, width * MARGIN, height * MARGIN)[0].take(
+            _BRANCH_ORDER, axis=0
+        )
 
 
 def _stem_for(box: tuple[float, float, float, float]) -> str:
