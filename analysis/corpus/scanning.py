@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from analysis.corpus.manifest import ManifestRow, find_manifest, manifest_rows
+from analysis.corpus.manifest import COLUMNS, ManifestRow, find_manifest, manifest_rows
 from analysis.corpus.paths import (
     AUDIO_SUFFIXES,
     MEDIA_KINDS,
@@ -28,6 +28,7 @@ from analysis.phonetics.alphabets import alphabets_for, map_label
 from analysis.phonetics.vowels import Vowel
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+TRUTH_COLUMNS = frozenset({"b_px", "b_mm", "y", "y4", "y_4"})
 HEADER_BYTES = 65536  # OpenFace's header takes about 8 KB
 LABEL_FOLDER_SHARE = 0.6  # of the folder names at one level that must be vowels; speakers A, B, C, D, E stay speakers
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|changelog|notes?).*|.*\.(md|pdf|html?|docx?|pfsx|json|xml|hog)")
@@ -40,6 +41,11 @@ def scan_corpus(paths: Iterable[str], opener: Opener, *, language: str) -> Scan:
 
 def _is_media(name: Name) -> bool:
     return name.suffix in MEDIA_KINDS and not is_mask(name) and not is_depth(name)
+
+
+def _is_truth_header(names: list[str]) -> bool:
+    """What `lipweb measure` writes has such columns too, beside a status."""
+    return bool(TRUTH_COLUMNS & {*names} and {*COLUMNS["file"]} & {*names}) and "status" not in names
 
 
 def _label_levels(folders: list[list[str]], language: str) -> set[int]:
@@ -118,7 +124,7 @@ class _Scanner:
         groups = self.index.find(name)
         if name.stem.endswith("_of_details") or (not groups and _PAPERWORK.fullmatch(name.stem)):
             return
-        if name.suffix == ".csv" and b"x_48" in self._read(path, HEADER_BYTES).lower().replace(b"\0", b""):
+        if groups and name.suffix == ".csv" and b"x_48" in self._read(path, HEADER_BYTES).lower().replace(b"\0", b""):
             self._attach(path, "landmarks", groups)
         elif name.suffix == ".mlf" or (not groups and name.suffix in TABLE_SUFFIXES):
             self._place_shared(path, groups)
@@ -152,7 +158,7 @@ class _Scanner:
         self._report_unmatched(path, unmatched)
 
     def _read_tables(self, path: str, text: str) -> bool:
-        is_truth = find_table(text, lambda names: bool({"b_px", "b_mm"} & {*names}) and "status" not in names)
+        is_truth = find_table(text, _is_truth_header)
         if is_truth:
             self.truth_tables.append(path)
         table = find_manifest(text)

@@ -13,7 +13,9 @@ from analysis.arrays import Floats
 from analysis.corpus.manifest import COLUMNS
 from analysis.errors import InputError
 from analysis.formats.geometry import MAX_PIXELS, too_large
+from analysis.formats.marks import read_marks
 from analysis.formats.tables import Row, Table, find_table
+from analysis.formats.text import decode_text
 from analysis.measuring.opening import Opening
 from analysis.tracking.views import View
 
@@ -22,8 +24,7 @@ MASK_COLUMNS = 64  # enough to follow a mask's edge within half a pixel
 SAME_SHAPE = 0.02  # a mask whose proportions differ by less is the same picture at another size
 CLOSED = np.empty((0, 2))
 
-# Of a .pts file with this many points, the inner lips: of iBUG's whole face, and of its mouth alone.
-_INNER_POINTS = {68: slice(60, 68), 20: slice(12, 20)}
+FACE_POINTS, INNER_POINTS = 68, 8  # iBUG's scheme ends with the inner lips
 _SIZES = ("a_px", "b_px", "a_mm", "b_mm")
 
 
@@ -49,7 +50,7 @@ class Truth(NamedTuple):
 class TruthRow(NamedTuple):
     """`frame` and `time_s` are None where the table leaves them out, as it may for stills."""
 
-    line: int
+    where: str
     file: str
     frame: int | None
     time_s: float | None
@@ -71,13 +72,17 @@ def checked_outline(points: object, width: int, height: int) -> Floats:
     return outline
 
 
-def inner_lips(points: Floats) -> Floats:
-    """The inner lips among a .pts file's points. Any other number of points is taken as the outline itself."""
-    return points[_INNER_POINTS.get(len(points), slice(None))]
+def read_truth_table(data: bytes) -> Iterator[TruthRow | InputError]:
+    """Rows with a file, a frame or time, and A and B or the points x1, y1, x2, y2... A bad row gives its error.
 
-
-def read_truth_table(text: str) -> Iterator[TruthRow | InputError]:
-    """Rows with a file, a frame or time, and A and B or the points x1, y1, x2, y2... A bad row gives its error."""
+    A table with a row per point (file, frame, x, y) is read too.
+    """
+    text = decode_text(data)
+    if find_table(text, lambda names: {"frame", "x", "y"} <= {*names}):
+        for file, outlines in read_marks(data).items():
+            for frame, outline in outlines.items():
+                yield TruthRow(f"Frame {frame}", file, frame, None, Truth(CLOSED if outline is None else outline))
+        return
     table = find_table(text, lambda names: bool({*COLUMNS["file"]} & {*names} and _has_truth(names)))
     if table is None:
         raise InputError("No header row was found. Name the columns file, frame, and a_px, b_px or x1, y1, x2, y2...")
@@ -104,7 +109,7 @@ def _read_row(table: Table, row: Row, point_columns: list[tuple[int, int]]) -> T
     if frame < 0 or frame % 1 > 0:
         raise InputError(f"Line {row.line}: frames are whole numbers, counted from 0.")
     return TruthRow(
-        row.line,
+        f"Line {row.line}",
         row.cell(table.column(*COLUMNS["file"])),
         None if math.isnan(frame) else int(frame),
         None if math.isnan(time_s) else time_s,
@@ -115,7 +120,7 @@ def _read_row(table: Table, row: Row, point_columns: list[tuple[int, int]]) -> T
 def _row_truth(table: Table, row: Row, point_columns: list[tuple[int, int]]) -> Truth:
     points = np.array([[table.number(row, column) for column in pair] for pair in point_columns]).reshape(-1, 2)
     if len(points := points[np.isfinite(points).all(axis=1)]):
-        return Truth(inner_lips(points) if len(points) == 68 else points)
+        return Truth(points[-INNER_POINTS:] if len(points) == FACE_POINTS else points)
     a_px, b_px, a_mm, b_mm = (table.number(row, table.column(name)) for name in _SIZES)
     for truth in (Truth(None, a_px, b_px), Truth(None, a_mm, b_mm, "mm")):
         if truth.a >= 0 and truth.b >= 0:

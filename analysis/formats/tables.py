@@ -154,9 +154,17 @@ class Writable(Protocol):
     def write(self, text: str, /) -> object: ...
 
 
-def write_csv(out: Writable, header: Sequence[str] | None, rows: Iterable[Iterable[Any]]) -> None:
+def write_csv(
+    out: Writable, header: Sequence[str] | None, rows: Iterable[Iterable[Any]], *, decimal_comma: bool = False
+) -> None:
     """Write rows as they come. Open a file meant for Excel as "utf-8-sig", or it shows IPA wrongly."""
-    writer = csv.writer(out, lineterminator="\n")
+    writer = csv.writer(out, delimiter=";" if decimal_comma else ",", lineterminator="\n")
     if header is not None:
         writer.writerow(map(spreadsheet_cell, header))
-    writer.writerows(map(spreadsheet_cell, row) for row in rows)
+    cell = _comma_cell if decimal_comma else spreadsheet_cell
+    writer.writerows(map(cell, row) for row in rows)
+
+
+def _comma_cell(value: Any) -> Any:
+    safe = spreadsheet_cell(value)
+    return str(safe).replace(".", ",") if isinstance(safe, float) else safe

@@ -97,7 +97,7 @@ def test_bad_outlines(points):
 def test_truth_tables():
     text = "Marks\nFile;Frame;A (px);B (px);x1;y1;x2;y2;x3;y3;x4;y4\n"
     text += "a;3;40,5;9\nb;;;;0;5;5;0;10;5;5;9\nc;1;-1;2\nd;1,5;1;1"
-    sized, drawn, negative, fraction = read_truth_table(text)
+    sized, drawn, negative, fraction = read_truth_table(text.encode())
     assert (sized.file, sized.frame, sized.truth) == ("a", 3, Truth(None, 40.5, 9))
     assert (drawn.frame, drawn.truth.size_px(roll_deg=0, mm_per_px=1)) == (None, (10, 9))
     assert ("Line 5" in str(negative), "Line 6" in str(fraction)) == (True, True)
