@@ -177,7 +177,7 @@ class Recording(models.Model):
         return self.path
 
     def get_absolute_url(self) -> str:
-        return reverse("corpora:recording_settings", args=[self.corpus_id, self.pk])
+        return reverse("dashboards:recording", args=[self.corpus_id, self.pk])
 
     @property
     def location(self) -> Path:

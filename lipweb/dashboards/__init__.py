@@ -1,0 +1,1 @@
+"""A corpus, and each of its recordings, in plots."""

@@ -1,0 +1,1 @@
+"""A corpus's measurements as files for other programs."""
