@@ -1,0 +1,1 @@
+"""Ground truth for the inner lips, and the evaluation of measuring methods against it."""
