@@ -23,9 +23,13 @@ DARK_WEIGHT = 4.0  # for being darker than the seam beside it, as the small hole
 EDGE_WEIGHT = 7.0  # for a run's ending where the brightness steps
 HINT_WEIGHT = 1.1  # against each millimetre outside the tracked contour
 CORNER_WEIGHT = 1.0  # against the corners, where a shadowed seam passes for an opening
+DEEP_HINT = 0.25  # of that, for each further millimetre inside: lips near the edge outvote it, a tongue deep inside not
 MOST_EVIDENCE = 3.5  # for one pixel; this also keeps the exponentials finite
 
-SEAM_MM, SEAM_SHARE = 0.6, 0.16  # the opening is read as far as it is this high, plus this share of its greatest height
+# The opening is read as far as it is SEAM_MM high plus a share of its greatest height. That share grows as the
+# corners draw in, because puckered lips fold into a thicker seam beside the hole.
+SEAM_MM = 0.6
+CORNERS_MM, SEAM_SHARES = (35.0, 50.0), (0.24, 0.12)
 TIP_GROWTH = 1.08  # its tips, too thin to read, reach this much farther
 OPEN_MM = 1.0  # how much higher than a seam its middle must be to count as open
 SHADOW_MM = 1.0  # more under an upper lip in full shadow, which thickens the seam
@@ -70,7 +74,8 @@ def pixel_evidence(strip: Strip) -> Floats:
     dark = cv2.max(0.85 * strip.seam_light - strip.brightness, 0)  # type: ignore[call-overload]
     ridge = cv2.morphologyEx(strip.brightness, cv2.MORPH_TOPHAT, _RIDGE)
     evidence += cv2.addWeighted(ridge, RIDGE_WEIGHT, dark, DARK_WEIGHT, 0) * by_row[:, 2:]
-    evidence += np.minimum(place + HINT_WEIGHT * strip.half, MOST_EVIDENCE)
+    hint = place + HINT_WEIGHT * strip.half
+    evidence += np.minimum(hint, hint * DEEP_HINT + 1)
     evidence = cv2.blur(evidence, (3, 1), borderType=cv2.BORDER_REPLICATE)
     return cv2.min(cv2.max(evidence, -MOST_EVIDENCE), MOST_EVIDENCE)  # type: ignore[call-overload,no-any-return]
 
@@ -109,7 +114,8 @@ def lips_parted(strip: Strip, heights: list[float]) -> bool:
 
 def outline(xs: list[float], middle: list[float], heights: list[float], moments: list[float]) -> Opening | None:
     """The opening whose columns at `xs` have these heights, and these first moments about the line `middle`."""
-    level = SEAM_MM + SEAM_SHARE * max(heights)
+    spread = min(max((xs[-1] - xs[0] - CORNERS_MM[0]) / (CORNERS_MM[1] - CORNERS_MM[0]), 0), 1)
+    level = SEAM_MM + (SEAM_SHARES[0] + (SEAM_SHARES[1] - SEAM_SHARES[0]) * spread) * max(heights)
     apart = [column for column, height in enumerate(heights) if height > level]
     if not apart:
         return None
@@ -122,7 +128,7 @@ def outline(xs: list[float], middle: list[float], heights: list[float], moments:
     first, last = apart[0], apart[-1]
     left, right = end(first, first - 1), end(last, last + 1)
     tip = (right - left) * (TIP_GROWTH - 1) / 2
-    left, right = left - tip, right + tip
+    left, right = max(left - tip, xs[0] - 0.5), min(right + tip, xs[-1] + 0.5)
     # Each column's centre and half-height travel as one complex number, so that one interpolation serves both.
     columns = [complex(middle[i] + moments[i] / (heights[i] + 1e-9), heights[i] / 2) for i in range(first, last + 1)]
     places = [left, *xs[first : last + 1], right]

@@ -23,17 +23,16 @@ GAP_S = 0.5  # after a longer pause between frames, the last frame says little a
 # What calls for a key frame before its time. Speech alone moves the upper lip by less.
 MOVED_MM = 9.0
 TILTED_DEG = 6.0
-JUMPED = 0.12  # see `Presence.take_change`
 # What counts as a head on the move between two key frames.
 LEANED = 0.02
-TURNED_DEG = 4.0
+TURNED_DEG = 5.0
 
 LEAST_EYE_WIDTH_PX = 28  # a pixel is then 3 mm: more than a small opening
 LEAST_LEVEL = 16  # of 255, in the brightest channel around the mouth
 MOST_YAW_DEG, MOST_PITCH_DEG = 40.0, 35.0
 
 MOUTH_CROP_MM = (110, 90)  # what the lip tracker sees of a wide-open mouth, with room for a live source's delay
-MOUTH_MM_PER_PX = 0.6  # finer crops add bytes, not accuracy
+MOUTH_MM_PER_PX = 0.7  # finer crops add bytes, not accuracy
 FACE_CROP_MARGIN = 1.2
 
 
@@ -104,9 +103,7 @@ class Follower:
 
     def _look(self, patch: Patch, view: View) -> Face | None:
         face = find_face(patch, view)
-        if face is not None:
-            self._scale.add(face, sharp=patch.scale >= min(1.0, 0.75 / face.view.step))
-        return face
+        return face and self._scale.add(face, sharp=patch.scale >= min(1.0, 0.75 / face.view.step))
 
     def _find_speaker(self, picture: Picture, patch: Patch) -> Face | None:
         self._face = None
@@ -130,8 +127,8 @@ class Follower:
             self._tracker = LipTracker(lips, face.view.step, settled=False)
         steady = previous is None or _steady(previous, face)
         if steady and previous is not None:
-            # The mesh's sizes jitter by about 0.5%, which would show as steps in A and B.
-            self._face = replace(face, eye_width_px=0.7 * previous.eye_width_px + 0.3 * face.eye_width_px)
+            # The mesh's sizes jitter by about 0.4%, which would show as steps in A and B.
+            self._face = replace(face, eye_width_px=(previous.eye_width_px + face.eye_width_px) / 2)
         self._key_due_s = self._time_s + (KEY_INTERVAL_S if steady else QUICK_INTERVAL_S) - 1e-3
 
     def _find_mouth(self, picture: Picture) -> Mouth | Status:
@@ -160,7 +157,7 @@ class Follower:
 
     def _in_doubt(self, mouth: Mouth | Status, keyed: bool) -> bool:
         """Whether this frame calls for a look at the whole face."""
-        jumped = self._presence.take_change() > JUMPED
+        jumped = self._presence.take_jump()
         if isinstance(mouth, Status):
             return self._face is not None and (self._measurable or (jumped and not keyed))
         if keyed or self._lips_at_key is None:
@@ -196,4 +193,4 @@ def _px(nominal_mm: float, face: Face) -> float:
 
 def _steady(before: Face, after: Face) -> bool:
     turn_deg = max(abs(after.yaw_deg - before.yaw_deg), abs(after.pitch_deg - before.pitch_deg))
-    return abs(after.eye_width_px / before.eye_width_px - 1) < LEANED and turn_deg < TURNED_DEG
+    return abs(after.breadth_px / before.breadth_px - 1) < LEANED and turn_deg < TURNED_DEG

@@ -15,7 +15,8 @@ FLAT_NORM = 20.0  # keeps noise on a flat surface from being scaled up into a pa
 GALLERY = 32
 
 # Differences between thumbnails run from 0 (alike) through 1 (unrelated).
-FAMILIAR = 0.06  # no probe is needed
+JUMP = 0.08  # from one frame to the next, beyond what this speech has been doing
+FAMILIAR = 0.08  # no probe is needed
 STRANGE = 0.18  # speech alone seldom looks this new
 # Slip runs from 0 (the lips stay) to about 1 (they follow the box). Real mouths give about 0.2.
 MOST_SLIP = 0.7
@@ -28,12 +29,13 @@ class Presence:
         self._half_squares = np.full(GALLERY, np.inf, np.float32)
         self._count = 0
         self._previous: Floats | None = None
-        self._change = 0.0
+        self._usual_change = 0.0
+        self._jumped = False
 
-    def take_change(self) -> float:
-        """The difference between the picture just judged and the one before; 0 if none was judged since last asked."""
-        change, self._change = self._change, 0.0
-        return change
+    def take_jump(self) -> bool:
+        """Whether the picture just judged differs from the one before as after a cut. Asking clears it."""
+        jumped, self._jumped = self._jumped, False
+        return jumped
 
     def shows_mouth(self, tracker: LipTracker) -> bool:
         """Judges the frame in which the tracker has just found lips."""
@@ -41,7 +43,10 @@ class Presence:
         norm = cv2.norm(look)
         look /= norm + FLAT_NORM
         square = (norm / (norm + FLAT_NORM)) ** 2
-        self._change = 0.0 if self._previous is None else cv2.norm(look, self._previous, cv2.NORM_L2SQR) / 2
+        if self._previous is not None and not tracker.recentred:
+            change = cv2.norm(look, self._previous, cv2.NORM_L2SQR) / 2
+            self._jumped = change > JUMP + 3 * self._usual_change
+            self._usual_change += (min(change, STRANGE) - self._usual_change) / 4
         self._previous = look
         novelty = square / 2 - max((self._gallery @ look - self._half_squares).tolist())
         if novelty < FAMILIAR:

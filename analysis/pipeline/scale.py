@@ -2,6 +2,7 @@
 
 import math
 from bisect import insort
+from dataclasses import replace
 
 from analysis.errors import InputError
 from analysis.tracking.face import Face
@@ -18,20 +19,29 @@ class Scale:
         if pupil_distance_mm is not None and not least <= pupil_distance_mm <= most:
             raise InputError(f"The pupil distance must be in millimetres, from {least:g} to {most:g}.")
         self._pupil_distance_mm = pupil_distance_mm
-        self._good: list[float] = []  # sorted
-        self._poor: list[float] = []  # from blinks and coarse crops; used only while there is nothing better
+        # Sorted. The poor ones come from blinks and coarse crops, and count only while there is nothing better.
+        self._good: list[float] = []
+        self._poor: list[float] = []
+        self._eye_shares: list[float] = []
         self.fixed_mm: float | None = None
 
-    def add(self, face: Face, *, sharp: bool) -> None:
+    def add(self, face: Face, *, sharp: bool) -> Face:
+        """Learns from a key frame, and returns its face with this speaker's usual eye width for its breadth."""
         if self._pupil_distance_mm is None:
             mm_per_px = IRIS_MM / face.iris_px
         else:
             mm_per_px = self._pupil_distance_mm / face.pupil_distance_px
-        insort(self._good if sharp and face.eyes_open else self._poor, face.eye_width_px * mm_per_px)
+        if sharp and face.eyes_open:
+            insort(self._good, face.eye_width_px * mm_per_px)
+            insort(self._eye_shares, face.eye_width_px / face.breadth_px)
+        else:
+            insort(self._poor, face.eye_width_px * mm_per_px)
+        return replace(face, eye_width_px=face.breadth_px * _median(self._eye_shares)) if self._eye_shares else face
 
     @property
     def eye_width_mm(self) -> float:
-        if self.fixed_mm is not None:
-            return self.fixed_mm
-        widths = self._good or self._poor
-        return (widths[len(widths) // 2] + widths[(len(widths) - 1) // 2]) / 2 if widths else math.nan
+        return _median(self._good or self._poor) if self.fixed_mm is None else self.fixed_mm
+
+
+def _median(ordered: list[float]) -> float:
+    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2 if ordered else math.nan

@@ -36,7 +36,8 @@ class Face:
     yaw_deg: float  # positive when turned to the picture's right
     pitch_deg: float  # positive when turned up
     eye_width_px: float  # between the outer eye corners, as if frontal
-    pupil_distance_px: float  # likewise
+    breadth_px: float  # between the sides of the upper face: a steadier gauge of distance, which blinks do not move
+    pupil_distance_px: float  # as if frontal
     iris_px: float
     eyes_open: bool
 
@@ -80,6 +81,7 @@ def _describe(mesh: Floats, right_eye: tuple[Floats, Floats], left_eye: tuple[Fl
         yaw_deg=math.degrees(yaw),
         pitch_deg=math.degrees(pitch) - FRONTAL_PITCH_DEG,
         eye_width_px=math.dist(*corners) / math.cos(yaw),
+        breadth_px=math.hypot(*across),
         pupil_distance_px=math.dist(right_eye[1][0], left_eye[1][0]) / math.cos(yaw),
         iris_px=sum(irises) / 2,
         eyes_open=sum(lid_gaps) > OPEN_EYE * sum(irises),

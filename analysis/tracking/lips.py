@@ -52,9 +52,10 @@ class LipTracker:
         self._centre()
 
     def look(self, patch: Patch) -> None:
-        """Takes in the next frame, and sets `level` (see `light_level`) and `thumbnail` from it."""
+        """Takes in the next frame, and sets `level` (see `light_level`), `thumbnail` and whether it `recentred`."""
         if self._off_centre:
             self._centre()
+        self.recentred, self._looked = not self._looked, True
         self._pixels = self.view.sample(patch, *STEM_SIZES[self._stem])
         (height, width, _), (columns, rows) = self._pixels.shape, THUMBNAIL
         top, left = (height - CELL_PX * rows) // 2, (width - CELL_PX * columns) // 2
@@ -95,7 +96,7 @@ class LipTracker:
         angle = direction(self.lips[LEFT], self.lips[RIGHT])
         self.view, width, height = bounding_view(self.lips[OUTER], angle, self._step)
         self._box = (0.0, 0.0, width, height)
-        self._stem, self._off_centre = _stem_for(self._box), False
+        self._stem, self._off_centre, self._looked = _stem_for(self._box), False, False
         self._source: Image | None = None
 
     def _seek(self, x: float, y: float, width: float, height: float) -> Floats:
