@@ -69,14 +69,15 @@ class StoredPicture(WholePicture):
         step = 1 << max(0, floor(-log2(scale)))
         box = _align(self.geometry.turn_back(Box(x, y, x + width, y + height)), max(step, 2))
         size = int(box.right - box.left) // step, int(box.bottom - box.top) // step
-        parts = [_resample(*self._locate(plane, box), size) for plane in self._pixels.arrays]
+        square_size, planes = self.geometry.square_size, self._pixels.arrays
+        parts = _cut_420(planes, box, square_size) if step == 1 and self.field is None else None
+        parts = parts or [_resample(*self._locate(plane, box, *square_size), size) for plane in planes]
         upright = self.geometry.turn_upright(box)
         rgb = self.geometry.orientation.apply(_to_rgb(parts, self._pixels))
         return Patch(rgb, upright.left, upright.top, 1 / step)
 
-    def _locate(self, plane: Image, box: Box) -> tuple[Image, Box]:
-        """This picture's rows of a plane, and the box in their coordinates."""
-        width, height = self.geometry.square_size
+    def _locate(self, plane: Image, box: Box, width: int, height: int) -> tuple[Image, Box]:
+        """This picture's rows of a plane, and the box in their coordinates. The frame is `width` by `height`."""
         across, down = _density(plane.shape[1], width), _density(plane.shape[0], height)
         top, bottom = box.top * down, box.bottom * down
         if self.field is not None and len(plane) > 1:
@@ -84,6 +85,17 @@ class StoredPicture(WholePicture):
             shift = 0.5 - self.field
             plane, top, bottom = plane[self.field :: 2], (top + shift) / 2, (bottom + shift) / 2
         return plane, Box(box.left * across, top, box.right * across, bottom)
+
+
+def _cut_420(planes: Sequence[Image], box: Box, frame_size: tuple[int, int]) -> list[Image] | None:
+    """A short cut for the commonest case: an unscaled box inside a square-pixel 4:2:0 frame. None for any other."""
+    (width, height), (left, top, right, bottom) = frame_size, map(int, box)
+    if len(planes) < 3 or planes[0].shape != (height, width) or planes[1].shape != (height // 2, width // 2):
+        return None
+    if left < 0 or top < 0 or right > width or bottom > height:
+        return None
+    halves, size = np.s_[top // 2 : bottom // 2, left // 2 : right // 2], (right - left, bottom - top)
+    return [planes[0][top:bottom, left:right], cv2.resize(planes[1][halves], size), cv2.resize(planes[2][halves], size)]
 
 
 def _density(samples: int, pixels: int) -> float:
@@ -101,7 +113,7 @@ def _align(box: Box, unit: int) -> Box:
 
 def _resample(plane: Image, box: Box, size: tuple[int, int]) -> Image:
     """The part of a plane inside `box`, at `size`. Edge pixels continue outside the plane."""
-    left, top, right, bottom = (int(edge) for edge in box)
+    left, top, right, bottom = map(int, box)
     if (left, top, right, bottom) != box or min(left, top) < 0 or right > plane.shape[1] or bottom > plane.shape[0]:
         return _resample_between_pixels(plane, box, size)
     part = plane[top:bottom, left:right]
@@ -143,22 +155,29 @@ def _to_rgb(parts: list[Image], planes: Planes) -> Image:
 
 def _planes_of(frame: "VideoFrame") -> Planes:
     name = frame.format.name
-    planar = _PLANAR_FORMAT.fullmatch(name)
-    if planar is None and name.startswith(("yuyv", "uyvy", "yvyu", "nv")):
+    coding = _planar_coding(name, frame.colorspace, frame.color_range)
+    if coding is None and name.startswith(("yuyv", "uyvy", "yvyu", "nv")):
         return _planes_of(frame.reformat(format="yuv422p"))
-    if planar is None:
+    if coding is None:
         return Planes([frame.to_ndarray(format="rgb24")])
-    bits = int(planar[1] or 8)
-    dtype = np.dtype("<u2" if bits > 8 else "u1")
-    arrays = []
+    dtype, arrays = np.dtype("<u2" if coding[1] > 8 else "u1"), []
     for plane in frame.planes[:3]:
-        rows = np.frombuffer(cast(bytes, plane), dtype).reshape(plane.height, -1)[:, : plane.width]
-        arrays.append(rows[::-1] if plane.line_size < 0 else rows)
-    full_unless_tagged = name.startswith(("yuvj", "gray")) and frame.color_range != _LIMITED_RANGE
-    return Planes(arrays, _matrix(frame.colorspace, full_unless_tagged or frame.color_range == _FULL_RANGE), bits)
+        line = plane.line_size
+        rows: Image = np.ndarray((plane.height, plane.width), dtype, cast(bytes, plane), 0, (abs(line), dtype.itemsize))
+        arrays.append(rows[::-1] if line < 0 else rows)
+    return Planes(arrays, *coding)
 
 
 @cache
+def _planar_coding(name: str, colorspace: int, colour_range: int) -> tuple[Floats, int] | None:
+    """The matrix to RGB and the bits a sample, for a planar YUV or grey format."""
+    planar = _PLANAR_FORMAT.fullmatch(name)
+    if planar is None:
+        return None
+    full_unless_tagged = name.startswith(("yuvj", "gray")) and colour_range != _LIMITED_RANGE
+    return _matrix(colorspace, full_unless_tagged or colour_range == _FULL_RANGE), int(planar[1] or 8)
+
+
 def _matrix(colorspace: int, full_range: bool) -> Floats:
     red, blue = _LUMA_SHARES.get(colorspace, _BT601)
     from_v, from_u, green = 2 * (1 - red), 2 * (1 - blue), 1 - red - blue

@@ -16,8 +16,9 @@ MM_PER_PX = 0.5
 SKIN_BAND_PX = 12  # around the tracked lips: where the skin's colour is read, and as far as the lips may reach
 SLACK_PX = 3  # how far the tracked rings may be from the true edges
 # Shares of the lips' own median, below which a pixel is tooth (pale) or has no colour to speak of (dark).
-LEAST_SATURATION, LEAST_BRIGHTNESS = 0.7, 0.6
+LEAST_SATURATION, LEAST_BRIGHTNESS = 0.7, 0.7
 LEAST_PIXELS = 20
+SEAM_PX = 5  # a thinner part of the cavity is the line where the lips touch
 
 _FIGURES = ("a_px", "b_px", "angle_deg", "k", "spreadness", "elongation")
 
@@ -92,7 +93,7 @@ def segment(rgb: Image, points: Floats) -> tuple[Image, Image] | None:
     cavity = _columns_filled((~lip_like | pale | dark) & (inner_ring > 0))
     whole = _largest(cv2.morphologyEx(((lip_like | (inner_ring > 0)) * reach) | cavity, cv2.MORPH_OPEN, _disc(2)))
     # Opening removes the thin dark line that runs on from the cavity to the corners.
-    return cv2.morphologyEx(cavity, cv2.MORPH_OPEN, np.ones((3, 1), np.uint8)), whole
+    return cv2.morphologyEx(cavity, cv2.MORPH_OPEN, np.ones((SEAM_PX, 1), np.uint8)), whole
 
 
 def _filled(ring: Floats, like: Image) -> Image:

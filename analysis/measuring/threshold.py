@@ -63,7 +63,7 @@ class ThresholdMethod(Method):
 
         lips = in_view(outer)
         opening = None if inner is None else Opening.from_outline(in_view(inner))
-        if opening is None or opening.b <= OPEN_MM:
+        if opening is None or not OPEN_MM < opening.b < opening.a:  # what is taller than wide is a speck
             opening = Opening.closed(*lips.mean(axis=0).tolist())
         darkest, brightest = float(grey.min()), float(grey.max())
         contrast = (brightest - darkest) / (brightest + darkest)
