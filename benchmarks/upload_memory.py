@@ -41,7 +41,8 @@ class Sender:
         [upload] = self.request("POST", "uploads/", json.dumps([[name, size, 0]]).encode())["uploads"]
         chunk = os.urandom(CHUNK_BYTES)
         for offset in range(0, size, CHUNK_BYTES):
-            self.request("PUT", f"uploads/{upload['id']}/{offset}/", chunk[: size - offset])
+            body = chunk[: size - offset]
+            self.request("PUT", f"uploads/chunks/?chunks={upload['id']}-{offset}-{len(body)}", body)
             self.note_memory()
         self.request("POST", "files/check/")
         wait_until(lambda: self.note_memory() or not any(self.site.data_dir.glob("corpora/1/incoming/*")), 600)

@@ -7,7 +7,7 @@ import { chosenFiles, droppedFiles } from "./dropped.js";
 import { Uploader } from "./uploader.js";
 
 const FAILURES_SHOWN = 5;
-const FILE_COST_BYTES = 200_000; // a request takes about as long as sending this much
+const FILE_COST_BYTES = 50_000; // handling a file takes about as long as sending this much
 
 const zone = find("#drop-zone", HTMLElement);
 const progress = find("#upload-progress", HTMLElement);
@@ -50,11 +50,12 @@ async function send(files) {
   uploads = await uploader.begin(await files);
   if (!uploads.length) return say(gettext("There is nothing new here: the corpus has these files already."));
   if (!mayReplace(uploads.filter((upload) => upload.taken))) return check({ discard: "" });
-  const failures = await uploader.send(uploads);
+  await uploader.send(uploads);
+  const failures = uploads.filter((upload) => upload.error);
   await check({});
   if (!failures.length) return true;
   const heading = ngettext("%(count)s file was not sent.", "%(count)s files were not sent.", failures.length);
-  const lines = failures.slice(0, FAILURES_SHOWN).map(([upload, error]) => `${upload.path}: ${error.message}`);
+  const lines = failures.slice(0, FAILURES_SHOWN).map(({ path, error }) => `${path}: ${error}`);
   say([heading, ...lines, gettext("Add the same files again to go on.")].join("\n"), "error");
 }
 

@@ -1,14 +1,15 @@
 /** Sends files in chunks. It waits out a lost connection, and goes on from whatever the server already has. */
 
 import { RequestError, getJson, postJson } from "../shared/http.js";
+import { gettext } from "../shared/text.js";
 
-const FILES_AT_ONCE = 3; // hides the round trip on small files
+const REQUESTS_AT_ONCE = 2; // one is sent while the other is written
 const RETRY_MS = 2000;
 const PASSING_FAULTS = new Set([0, 502, 503, 504]); // no connection, or a proxy that finds no server
 
 /** @typedef {import("./dropped.js").Found} Found */
-/** @typedef {Found & {id: number, received: number, complete: boolean, taken: boolean}} Upload */
-/** @typedef {{chunkBytes: number, maxOffers: number}} Limits */
+/** @typedef {Found & {id: number, received: number, complete: boolean, taken: boolean, error?: string}} Upload */
+/** @typedef {{chunkBytes: number, maxChunks: number, maxOffers: number}} Limits */
 
 export class Uploader {
   offline = false;
@@ -32,26 +33,57 @@ export class Uploader {
     return uploads;
   }
 
-  /** One file's fault does not stop the rest. @param {Upload[]} uploads @returns {Promise<[Upload, Error][]>} */
+  /** One file's fault does not stop the rest: it is noted as its `error`. @param {Upload[]} uploads */
   async send(uploads) {
-    /** @type {[Upload, Error][]} */
-    const failures = [];
-    const queue = uploads.values();
+    const groups = this.#groups(uploads.filter(isPending)).values();
     const lane = async () => {
-      for (const upload of queue) await this.#sendOne(upload).catch((error) => failures.push([upload, error]));
+      for (const group of groups) {
+        while (group.some(isPending)) await this.#sendChunks(group.filter(isPending));
+      }
     };
-    await Promise.all(Array.from({ length: FILES_AT_ONCE }, lane));
-    return failures;
+    await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, lane));
+  }
+
+  /** Small files share a request; a large one is a group of its own. @param {Upload[]} uploads */
+  #groups(uploads) {
+    /** @type {Upload[][]} */
+    const groups = [];
+    let bytes = Infinity;
+    for (const upload of uploads) {
+      bytes += upload.file.size;
+      if (bytes > this.limits.chunkBytes || groups.at(-1)?.length === this.limits.maxChunks) {
+        groups.push([]);
+        bytes = upload.file.size;
+      }
+      groups.at(-1)?.push(upload);
+    }
+    return groups;
+  }
+
+  /** Sends the next chunk of each. @param {Upload[]} uploads */
+  async #sendChunks(uploads) {
+    // Read first, or a file that cannot be read would look like a lost connection.
+    const chunks = (await Promise.all(uploads.map((upload) => this.#read(upload)))).flat();
+    if (!chunks.length) return;
+    const listed = chunks.map(({ upload, data }) => `${upload.id}-${upload.received}-${data.byteLength}`);
+    const body = joined(chunks.map(({ data }) => data));
+    try {
+      const answer = await this.#persist(() => getJson(`${this.url}chunks/?chunks=${listed}`, { method: "PUT", body }));
+      chunks.forEach(({ upload }, index) => Object.assign(upload, answer.uploads[index]));
+    } catch (error) {
+      for (const { upload } of chunks) upload.error = /** @type {Error} */ (error).message;
+    }
+    this.onProgress();
   }
 
   /** @param {Upload} upload */
-  async #sendOne(upload) {
-    while (!upload.complete) {
-      // Read first, or a file that cannot be read would look like a lost connection.
-      const body = await upload.file.slice(upload.received, upload.received + this.limits.chunkBytes).arrayBuffer();
-      const url = `${this.url}${upload.id}/${upload.received}/`;
-      Object.assign(upload, await this.#persist(() => getJson(url, { method: "PUT", body })));
-      this.onProgress();
+  async #read(upload) {
+    try {
+      const data = await upload.file.slice(upload.received, upload.received + this.limits.chunkBytes).arrayBuffer();
+      return [{ upload, data }];
+    } catch {
+      upload.error = gettext("It cannot be read. It may have been moved or changed.");
+      return [];
     }
   }
 
@@ -70,4 +102,20 @@ export class Uploader {
       }
     }
   }
+}
+
+/** @param {Upload} upload */
+function isPending(upload) {
+  return !upload.complete && !upload.error;
+}
+
+/** @param {ArrayBuffer[]} buffers */
+function joined(buffers) {
+  const whole = new Uint8Array(buffers.reduce((size, buffer) => size + buffer.byteLength, 0));
+  let start = 0;
+  for (const buffer of buffers) {
+    whole.set(new Uint8Array(buffer), start);
+    start += buffer.byteLength;
+  }
+  return whole;
 }

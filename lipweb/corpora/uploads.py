@@ -18,6 +18,7 @@ from lipweb.corpora.models import MAX_PATH_LENGTH, Corpus, Upload
 from lipweb.corpora.report import storable
 
 CHUNK_BYTES = 4 * 2**20  # the server holds a whole request at once
+MAX_CHUNKS = 100  # small files sent in one request
 MAX_OFFERS = 500  # files named in one request
 MAX_FILE_BYTES = 500 * 10**9  # four hours of uncompressed PAL video take 300 GB
 SPARE_BYTES = 200 * 2**20  # kept free, so that learners' trials can still be saved

@@ -1,4 +1,5 @@
 import random
+import re
 
 from playwright.sync_api import expect
 
@@ -16,7 +17,7 @@ def test_dropped_folder_survives_a_cut_and_gets_a_report(site, open_page, check_
     page.get_by_role("button", name="Create").click()
     check_accessibility(page)
 
-    second_chunk = f"**/uploads/*/{CHUNK_BYTES}/"
+    second_chunk = re.compile(rf"chunks=\d+-{CHUNK_BYTES}-")
     page.route(second_chunk, lambda route: route.abort())
     drop(page, tmp_path / "lab")
     expect(page.get_by_text("The connection is lost")).to_be_visible()
@@ -28,7 +29,7 @@ def test_dropped_folder_survives_a_cut_and_gets_a_report(site, open_page, check_
     page.problems.clear()
 
     offsets = []
-    page.on("request", lambda sent: sent.method == "PUT" and offsets.append(int(sent.url.split("/")[-2])))
+    page.on("request", lambda sent: sent.method == "PUT" and offsets.append(int(sent.url.split("-")[-2])))
     page.get_by_label("Choose a folder").set_input_files(tmp_path / "lab")
     expect(page.locator(".problems")).to_contain_text("lab/s1/noise.avi", timeout=120_000)
     assert offsets == [CHUNK_BYTES, 2 * CHUNK_BYTES]

@@ -12,7 +12,9 @@ def sender(client_for, admin, corpus):
     return SimpleNamespace(
         client=client,
         offer=lambda *files: client.post(url, list(files), content_type="application/json"),
-        put=lambda upload, offset, chunk: client.put(f"{url}{upload['id']}/{offset}/", chunk),
+        put=lambda upload, offset, chunk: client.put(
+            f"{url}chunks/?chunks={upload['id']}-{offset}-{len(chunk)}", chunk
+        ),
         finish=lambda **fields: client.post(f"/corpora/{corpus.pk}/files/check/", fields),
     )
 
@@ -26,9 +28,9 @@ def test_cut_upload_goes_on_from_its_last_byte(sender, corpus, settle):
     sender.put(upload, 0, b"0123")
     assert "did not finish" in sender.client.get(f"/corpora/{corpus.pk}/files/").text
     assert begin(sender, "notes.md", 10, 1) == {**upload, "received": 4}
-    assert sender.put(upload, 8, b"89").json()["received"] == 4  # too early
-    assert sender.put(upload, 0, b"0123").json()["received"] == 4  # twice
-    assert sender.put(upload, 4, b"456789").json() == {"received": 10, "complete": True}
+    assert sender.put(upload, 8, b"89").json()["uploads"][0]["received"] == 4  # too early
+    assert sender.put(upload, 0, b"0123").json()["uploads"][0]["received"] == 4  # twice
+    assert sender.put(upload, 4, b"456789").json()["uploads"] == [{"received": 10, "complete": True}]
     sender.finish()
     settle()
     assert corpus.locate("notes.md").read_bytes() == b"0123456789"
@@ -52,7 +54,16 @@ def test_half_a_file_is_never_taken_in(sender, corpus, settle):
 
 
 def test_empty_file_completes(sender):
-    assert sender.put(begin(sender, "a.txt", 0, 1), 0, b"").json()["complete"]
+    assert sender.put(begin(sender, "a.txt", 0, 1), 0, b"").json()["uploads"][0]["complete"]
+
+
+def test_small_files_share_a_request(sender, corpus):
+    first, second = begin(sender, "a.md", 2, 1)["id"], begin(sender, "b.md", 3, 1)["id"]
+    url = f"/corpora/{corpus.pk}/uploads/chunks/?chunks="
+    for listed in (f"{first}-0-2,{second}-0-2", f"{second + 1}-0-5", "nonsense"):
+        assert sender.client.put(url + listed, b"aabbb").status_code == 400
+    sender.client.put(f"{url}{first}-0-2,{second}-0-3", b"aabbb")
+    assert [upload.location.read_bytes() for upload in corpus.uploads.order_by("pk")] == [b"aa", b"bbb"]
 
 
 def test_litter_is_not_asked_for(sender):
@@ -78,9 +89,9 @@ def test_upload_that_cannot_fit_is_refused_at_once(sender, data_dir, monkeypatch
     assert "Free some space" in sender.offer(["a.mp4", 1000, 1]).json()["error"]
 
 
-def test_only_admins_reach_a_corpus(sender, client_for, therapist, corpus, add, clips):
+def test_only_admins_reach_a_corpus(client_for, therapist, corpus, add, clips):
     add({"s1/a.mp4": clips[0]})
-    ids = {"recording_id": corpus.recordings.get().pk, "upload_id": begin(sender, "b", 1, 1)["id"]}
+    ids = {"recording_id": corpus.recordings.get().pk}
     client = client_for(therapist)
     for pattern in urls.one_corpus:
         route = str(pattern.pattern)

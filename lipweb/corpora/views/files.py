@@ -1,6 +1,8 @@
 """Adding and removing files, and the check report."""
 
+import io
 import json
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -9,7 +11,7 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -22,6 +24,7 @@ from lipweb.jobs.models import Job
 
 PROBLEMS_PER_PAGE = 25
 MAX_INTEGER = 2**53  # what JavaScript can count to
+_CHUNK = re.compile(r"\d{1,15}-\d{1,15}-\d{1,15}", re.ASCII)
 
 
 def index(request: HttpRequest, corpus_id: int) -> HttpResponse:
@@ -36,7 +39,7 @@ def index(request: HttpRequest, corpus_id: int) -> HttpResponse:
         ),
         "last_check": Job.objects.filter(scope=corpus.scope, kind_name__in=(jobs.CHECK.name, jobs.DEMO.name)).first(),
         "waiting": corpus.uploads.count(),
-        "limits": {"chunkBytes": uploads.CHUNK_BYTES, "maxOffers": uploads.MAX_OFFERS},
+        "limits": {"chunkBytes": uploads.CHUNK_BYTES, "maxChunks": uploads.MAX_CHUNKS, "maxOffers": uploads.MAX_OFFERS},
     }
     return render(request, "corpora/files.html", context)
 
@@ -68,12 +71,20 @@ def begin_uploads(request: HttpRequest, corpus_id: int) -> HttpResponse:
 
 @require_http_methods(["PUT"])
 @errors_as_json
-def put_chunk(request: HttpRequest, corpus_id: int, upload_id: int, offset: int) -> HttpResponse:
-    upload = get_object_or_404(get_corpus(request, corpus_id).uploads, pk=upload_id)
-    chunk = request.read(uploads.CHUNK_BYTES + 1)
-    if len(chunk) > uploads.CHUNK_BYTES:
-        raise InputError(_("The chunk is too large. Reload the page and try again."))
-    return JsonResponse({"received": uploads.write_chunk(upload, offset, chunk), "complete": upload.is_complete})
+def put_chunks(request: HttpRequest, corpus_id: int) -> HttpResponse:
+    """The body is one chunk, or those of many small files end to end. `?chunks=ID-OFFSET-LENGTH,...` lists them."""
+    corpus = get_corpus(request, corpus_id)
+    listed, body = _chunks(request.GET.get("chunks", "")), request.read(uploads.CHUNK_BYTES + 1)
+    if len(body) > uploads.CHUNK_BYTES or len(body) != sum(length for _id, _offset, length in listed):
+        raise InputError(_("The chunk is too large, or was cut short. Reload the page and try again."))
+    begun = corpus.uploads.in_bulk([upload_id for upload_id, *_rest in listed])
+    answers, stream = [], io.BytesIO(body)
+    for upload_id, offset, length in listed:
+        if (upload := begun.get(upload_id)) is None:
+            raise InputError(_("The upload was ended on another page. Add the files again."))
+        received = uploads.write_chunk(upload, offset, stream.read(length))
+        answers.append({"received": received, "complete": upload.is_complete})
+    return JsonResponse({"uploads": answers})
 
 
 @require_POST
@@ -109,3 +120,10 @@ def _offers(body: bytes) -> list[uploads.Offer]:
     if len(offers) > uploads.MAX_OFFERS or any(abs(offer.modified_ms) > MAX_INTEGER for offer in offers):
         raise InputError(_("The list of files is too long, or its dates are wrong."))
     return offers
+
+
+def _chunks(text: str) -> list[tuple[int, ...]]:
+    entries = text.split(",")
+    if len(entries) > uploads.MAX_CHUNKS or not all(map(_CHUNK.fullmatch, entries)):
+        raise InputError(_("The list of chunks could not be read. Reload the page and try again."))
+    return [tuple(map(int, entry.split("-"))) for entry in entries]
