@@ -1,6 +1,7 @@
 """A small synthetic corpus, so that a newcomer sees full dashboards. It goes the same way as an upload."""
 
 import random
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ NAME, LANGUAGE = "Demo", "en"
 SPEAKERS, TAKES = 3, 3
 RATE_HZ = 25
 VOWEL_S, PAUSE_S = 0.24, 0.16
+LIP_SHADOW = 0.5  # gives Liu's template an edge to find
 SCATTER = 0.25  # of a target's radius, between one token and the next
 CLIPS = [f"synthetic-{speaker}/take-{take}.mp4" for speaker in range(1, SPEAKERS + 1) for take in range(1, TAKES + 1)]
 TRUTH = "truth.csv"
@@ -59,7 +61,7 @@ def _look(clip: str) -> "Look":
     from analysis.synthetic import BROWN_SKIN, LIGHT_SKIN, RED_LIPSTICK, Look
 
     looks = (Look(), Look(skin=BROWN_SKIN, beard=True), Look(skin=LIGHT_SKIN, lipstick=RED_LIPSTICK))
-    return looks[CLIPS.index(clip) // TAKES]
+    return replace(looks[CLIPS.index(clip) // TAKES], lip_shadow=LIP_SHADOW)
 
 
 def _view() -> "View":
