@@ -15,6 +15,7 @@ from analysis.pipeline.follower import Follower
 from analysis.pipeline.records import Measurement, Request, Status
 from analysis.pipeline.scale import Scale
 from analysis.tracking.lips import BOTTOM, LEFT, RIGHT, RING, TOP
+from analysis.tracking.views import covers
 
 METHOD_VERSION = "1"  # stored with results; raise it when the same frames would give other values
 
@@ -54,7 +55,8 @@ class Pipeline:
         if self._outside_lips is None or isinstance(mouth, Status):
             return mouth
         lips = self._outside_lips(picture)
-        return Status.NO_FACE if lips is None else replace(mouth, lips=lips)
+        # Lips away from the face that is followed are another person's, or belong to another picture.
+        return replace(mouth, lips=lips) if lips is not None and covers(mouth.patch, lips) else Status.NO_FACE
 
     def measure(self, picture: Picture) -> Measurement:
         """Tracks and measures the next picture."""

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from itertools import islice
-from math import nan
+from math import inf, nan
 from operator import attrgetter
 from os import PathLike
 from typing import Any
@@ -12,10 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.formats.media import FieldOrder, open_media
+from analysis.errors import InputError
+from analysis.formats.media import FieldOrder
 from analysis.formats.pictures import Picture
 from analysis.measuring.method import Method
 from analysis.measuring.opening import CONTOUR_POINTS
+from analysis.pipeline.fitting import Recording, fitted_method
 from analysis.pipeline.records import Measurement
 from analysis.pipeline.speaker import OutsideLips, Pipeline
 from analysis.tracking.lips import RING
@@ -55,8 +57,12 @@ def measure(
 
     `on_progress` is called now and then with the seconds of video done.
     """
+    if mm_per_px is not None and not 0 < mm_per_px < inf:
+        raise InputError("Millimetres per pixel must be a positive number.")
+    recording = Recording(path, field_order, pixel_aspect, outside_lips)
+    method = fitted_method(method, recording) if isinstance(method, str) else method
     pipeline = Pipeline(method, pupil_distance_mm=pupil_distance_mm, outside_lips=outside_lips)
-    with open_media(path, field_order=field_order, pixel_aspect=pixel_aspect) as media:
+    with recording.open() as media:
         blocks = list(measure_blocks(media, pipeline, mm_per_px=mm_per_px, on_progress=on_progress))
         return Track(np.concatenate([np.empty(0, frame_type(pipeline.method.extras)), *blocks]), media.warning)
 

@@ -3,23 +3,21 @@
 The weights are read from the installed `mediapipe` package, which is never imported here: that would take a second.
 """
 
-import copy
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import cv2
-import flatbuffers
 import numpy as np
-from ai_edge_litert import schema_py_generated as schema
-from ai_edge_litert.interpreter import Interpreter
-from flatbuffers import flexbuffers
 
 from analysis.arrays import Floats, Image
+
+if TYPE_CHECKING:
+    from analysis.tracking.cutting import Model
 
 DETECTOR_FILES = {
     "near": "face_detection/face_detection_short_range.tflite",
@@ -75,14 +73,15 @@ def warm_up() -> None:
 @cache
 def branch_landmarks() -> dict[str, list[int]]:
     """The mesh indices of the points that each branch gives, in its own order."""
-    options = (op.customOptions for op in _mesh_model().subgraphs[0].operators if op.customOptions is not None)
-    subsets = (flexbuffers.Loads(bytes(option)).get("subset_idxs") for option in options)
+    subsets = (options.get("subset_idxs") for options in _mesh_model().custom_options())
     return dict(zip(("lips", "right_eye", "left_eye"), filter(None, subsets), strict=True))
 
 
 @cache
 def _swallow_greeting() -> None:
     """LiteRT announces its CPU back end on standard error, once per process, and has no setting to stop that."""
+    from ai_edge_litert.interpreter import Interpreter
+
     stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)
     try:
@@ -94,6 +93,8 @@ def _swallow_greeting() -> None:
 
 
 def _load(name: str) -> Network:
+    from ai_edge_litert.interpreter import Interpreter
+
     with _loading:
         _swallow_greeting()
         model = _model_bytes(name)
@@ -120,45 +121,12 @@ def _read(file: str) -> bytes:
 
 
 @cache
-def _mesh_model() -> Any:
-    return schema.ModelT.InitFromPackedBuf(_read(MESH_FILE), 0)
+def _mesh_model() -> "Model":
+    from analysis.tracking.cutting import Model
+
+    return Model(_read(MESH_FILE))
 
 
 @cache
 def _model_bytes(name: str) -> bytes:
-    return _read(DETECTOR_FILES[name]) if name in DETECTOR_FILES else _cut(_mesh_model(), *PARTS[name])
-
-
-def _cut(whole: Any, source: str, results: Sequence[str]) -> bytes:
-    """The smallest model that computes the tensors `results` from the tensor `source`."""
-    graph = whole.subgraphs[0]
-    index = {tensor.name.decode(): i for i, tensor in enumerate(graph.tensors)}
-    needed = {index[name] for name in results}
-    operators: list[Any] = []
-    for operator in reversed(graph.operators):
-        if operator.outputs[0] in needed and operator.outputs[0] != index[source]:
-            operators.insert(0, copy.copy(operator))
-            needed.update(operator.inputs)
-
-    tensors = {old: new for new, old in enumerate(sorted(needed))}
-    codes = {old: new for new, old in enumerate(sorted({operator.opcodeIndex for operator in operators}))}
-    for operator in operators:
-        operator.inputs = [tensors[i] for i in operator.inputs]
-        operator.outputs = [tensors[i] for i in operator.outputs]
-        operator.opcodeIndex = codes[operator.opcodeIndex]
-
-    part = schema.SubGraphT()
-    part.operators, part.tensors = operators, [copy.copy(graph.tensors[i]) for i in tensors]
-    part.inputs, part.outputs = [tensors[index[source]]], [tensors[index[name]] for name in results]
-    model = schema.ModelT()
-    model.version, model.subgraphs, model.buffers = whole.version, [part], [schema.BufferT()]
-    model.operatorCodes = [whole.operatorCodes[i] for i in codes]
-    for tensor in part.tensors:
-        weights = whole.buffers[tensor.buffer]
-        tensor.buffer, tensor.quantization = 0 if weights.data is None else len(model.buffers), None
-        if tensor.buffer:
-            model.buffers.append(weights)
-
-    builder = flatbuffers.Builder(1 << 20)
-    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-    return bytes(builder.Output())
+    return _read(DETECTOR_FILES[name]) if name in DETECTOR_FILES else _mesh_model().cut(*PARTS[name])
