@@ -43,7 +43,7 @@ def whole_window(width: int, height: int, longer_side: int) -> Window:
     return Window(View(width / 2, height / 2, 0.0, step), *sides)
 
 
-def face_window(frames: Frames, side: int) -> Window | None:
+def face_window(frames: Frames, most_side: int) -> Window | None:
     """A still square that holds the lips in all of these frames. None if none was measured."""
     frames = frames[frames["status"] == "ok"]
     if not len(frames):
@@ -51,6 +51,7 @@ def face_window(frames: Frames, side: int) -> Window | None:
     view, width, height = bounding_view(frames["lips"].reshape(-1, 2).astype(float), 0.0)
     eye_width_px = float(np.median(frames["eye_width_mm"] / frames["mm_per_px"]))
     extent = max(FACE_EYE_WIDTHS * eye_width_px, max(width, height) + eye_width_px / 2)
+    side = min(most_side, 2 * math.ceil(extent / 2))  # the browser enlarges for free
     return Window(view._replace(step=extent / side), side, side)
 
 

@@ -1,33 +1,37 @@
-"""Liu's figure 9 for one frame. A part is worked out whole, as the method follows the lip from frame to frame."""
+"""Liu's figure 9 for one frame. A run of frames is worked out at once, as each follows from the last."""
 
 from typing import Any
 
-import numpy as np
 from django.utils.translation import gettext as _
 
 from analysis.corpus.luminance import luminance_curves
 from analysis.measuring.liu.method import Curves
 from lipweb.corpora.fitting import stored_fit
+from lipweb.corpora.methods import IMPORTED
 from lipweb.corpora.models import Track
-from lipweb.corpora.tracks import fingerprint
-from lipweb.dashboards.parts import PART_S, Part
+from lipweb.corpora.tracks import fingerprint, load_track
+from lipweb.dashboards.parts import frame_number
 from lipweb.dashboards.recent import Recent
 from lipweb.dashboards.wording import listed
 
-_parts = Recent[list[Curves | None]](8)
+RUN_FRAMES = 75  # enough to fit a template to, and decoded in well under a second
+
+_runs = Recent[list[Curves | None]](16)
 
 
 def luminance_figure(track: Track, time_s: float) -> dict[str, Any]:
     """What frontend/dashboards/luminance.js draws."""
-    part, recording = Part(track.recording, track, int(time_s // PART_S), is_whole=False), track.recording
-    fit = stored_fit(recording.speaker, track.method if track.method.startswith("liu") else "liu")
+    recording = track.recording
+    frame = frame_number(recording, track, time_s)
+    start = max(min(frame - frame % RUN_FRAMES, track.frames - RUN_FRAMES), 0)
+    fit = stored_fit(recording.speaker, "liu" + IMPORTED * track.method.endswith(IMPORTED))
 
     def work_out() -> list[Curves | None]:
+        frames = load_track(track, ["time_s", "status", "lips"], start=start, stop=start + RUN_FRAMES)
         with recording.open_media() as media:
-            return luminance_curves(media.pictures_from(part.times_s[0]), part.frames, fit)
+            return luminance_curves(media.pictures_from(frames["time_s"][0]), frames, fit)
 
-    found = _parts.get((track.fingerprint, part.index, fingerprint(fit)), work_out)
-    offset = int(np.abs(part.times_s - time_s).argmin())
+    found, offset = _runs.get((track.fingerprint, start, fingerprint(fit)), work_out), frame - start
     if offset >= len(found) or (curves := found[offset]) is None:
         return {"curves": None, "note": _("This frame was not measured, so it has no curves.")}
     is_flat = not (curves.is_closed or len(curves.template))

@@ -86,17 +86,18 @@ def overview_of(corpus: Corpus, method: str, speaker: Speaker | None) -> Overvie
     tracks = Track.objects.filter(recording__corpus=corpus, method=method)
     if speaker:
         tracks = tracks.filter(recording__speaker=speaker)
-    found, shapes = Overview(corpus), defaultdict(list)
-    for recording_id, statuses, tokens in tracks.order_by("pk").values_list(
-        "recording", "status_counts", "token_values"
-    ):
+    found, shapes, unmeasured = Overview(corpus), defaultdict(list), Counter[str]()
+    rows = tracks.order_by("pk").values_list("recording", "status_counts", "token_values")
+    for recording_id, statuses, tokens in rows.iterator():
         found.recordings += 1
         found.statuses.update(statuses)
-        for vowel, frame, *values in tokens:
-            found.tokens[vowel] += 1
-            if frame is not None:
-                shapes[vowel].append((recording_id, *values))
-    found.shapes = {vowel: np.array(rows) for vowel, rows in shapes.items()}
+        for vowel, frame, time_s, a, b, raw_a, raw_b in tokens:
+            if frame is None:
+                unmeasured[vowel] += 1
+            else:  # in one flat list, as a list per token would keep the garbage collector busy
+                shapes[vowel] += (recording_id, time_s, a, b, raw_a, raw_b)
+    found.shapes = {vowel: np.array(values, float).reshape(-1, 6) for vowel, values in shapes.items()}
+    found.tokens = unmeasured + Counter({vowel: len(values) for vowel, values in found.shapes.items()})
     return found
 
 

@@ -16,7 +16,7 @@ from lipweb.corpora.tracks import load_track
 from lipweb.dashboards.wording import listed, note_for
 
 PART_S = 5.0  # a sentence, with its phones still legible; converting it takes about a second
-FACE_SIDE, WHOLE_SIDE = 512, 768  # pixels
+FACE_SIDE, WHOLE_SIDE = 448, 768  # pixels, at most
 OVERVIEW_POINTS = 1200  # about one for each pixel across the page
 VALUES = ("a_mm", "b_mm", "raw_a_mm", "raw_b_mm")
 _COLUMNS = ("time_s", "status", "state", *VALUES, "eye_width_mm", "mm_per_px", "contour", "lips")
@@ -64,7 +64,8 @@ class Part:
     @cached_property
     def window(self) -> Window:
         face = None if self.is_whole else face_window(self.frames, FACE_SIDE)
-        return face or whole_window(self.recording.width or 2, self.recording.height or 2, WHOLE_SIDE)
+        size = self.recording.width or 2, self.recording.height or 2
+        return face or whole_window(*size, min(WHOLE_SIDE, max(size)))
 
     def as_json(self) -> dict[str, Any]:
         """The type `Part` of frontend/dashboards/player.js, but for the picture's address."""
@@ -100,8 +101,12 @@ def aperture_overview(track: Track) -> dict[str, Any]:
     }
 
 
+def frame_number(recording: Recording, track: Track | None, time_s: float) -> int:
+    return int(np.abs(frame_times(recording, track) - time_s).argmin())
+
+
 def frame_at(track: Track, time_s: float) -> np.void:
     """The frame nearest to a time, with all of its columns."""
-    index = int(np.abs(frame_times(track.recording, track) - time_s).argmin())
+    index = frame_number(track.recording, track, time_s)
     frame: np.void = load_track(track, start=index, stop=index + 1)[0]
     return frame

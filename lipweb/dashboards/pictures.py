@@ -10,12 +10,14 @@ from django.http import HttpRequest, HttpResponse
 
 from analysis.corpus.views import jpeg
 from analysis.formats.clips import SOUND_RATE_HZ, write_clip
+from analysis.formats.media import open_media
 from analysis.formats.sound import sound_blocks
 from lipweb.corpora.models import Recording
 from lipweb.dashboards.parts import Part
 from lipweb.dashboards.recent import Recent
 
 SAME_TIME_S = 1e-4
+DECODING_THREADS = 2  # so that decoding runs beside encoding
 
 _clips = Recent[bytes](24)  # of about 1 MB each
 
@@ -36,7 +38,8 @@ def _clip(part: Part) -> bytes:
 def _convert(part: Part) -> bytes:
     start_s, last_s = float(part.times_s[0]), float(part.times_s[-1])
     sound = sound_blocks(sound_file(part.recording), SOUND_RATE_HZ, start_s=start_s)
-    with part.recording.open_media() as media, tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+    media = open_media(part.recording.location, threads=DECODING_THREADS, **part.recording.reader_options)
+    with media, tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
         pictures = takewhile(lambda seen: seen.time_s < last_s + SAME_TIME_S, media.pictures_from(start_s))
         path = Path(folder) / "part.mp4"
         write_clip(path, ((max(seen.time_s - start_s, 0), part.window.pixels(seen)) for seen in pictures), sound)

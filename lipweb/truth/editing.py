@@ -12,7 +12,7 @@ from analysis.errors import InputError
 from analysis.evaluating.truth import CLOSED, Truth, checked_outline
 from analysis.tracking.views import View
 from lipweb.accounts.models import User
-from lipweb.dashboards.parts import frame_at, frame_times
+from lipweb.dashboards.parts import frame_at, frame_number
 from lipweb.dashboards.wording import listed
 from lipweb.truth.marks import WAITING, marks_of
 from lipweb.truth.models import Mark
@@ -80,7 +80,7 @@ def save_answer(mark: Mark, body: bytes, user: User) -> None:
         mark.truth = Truth(checked_outline(outline, mark.recording.width or 0, mark.recording.height or 0))
     else:
         raise InputError(_("Place the points first, or say that the lips are closed."))
-    mark.frame = int(np.abs(frame_times(mark.recording, mark.recording.tracks.first()) - mark.time_s).argmin())
+    mark.frame = frame_number(mark.recording, mark.recording.tracks.first(), mark.time_s)
     mark.origin, mark.marked_by = Mark.Origin.EDITOR, user
     mark.save()
 

@@ -56,7 +56,7 @@ def test_parts_join_up_and_their_contours_lie_on_their_pictures(get, recording, 
     assert [picture.time_s + found[1]["times"][0] for picture in pictures] == pytest.approx(found[1]["times"])
     left, top, right, bottom = np.reshape(found[1]["contours"]["corrected"][0], (4, 8, 2))[:, 0]
     x, y = ((left + top + right + bottom) / 4).round().astype(int)
-    assert pictures[0].rgb()[y, x].mean() < pictures[0].rgb()[y - 130, x].mean() / 2  # the mouth's inside, and skin
+    assert pictures[0].rgb()[y, x].mean() < pictures[0].rgb()[y - 80, x].mean() / 2  # the mouth's inside, and skin
     assert [label[2:] for label in get("labels", part=1).json()["labels"]] == [["AA1", True], ["UW1", True]]
 
 

@@ -11,9 +11,10 @@ from analysis.errors import InputError
 from analysis.formats.annotations.records import Interval, Tier
 
 _TOKEN = re.compile(
-    r'"(?P<string>[^"]*(?:""[^"]*)*)"'
+    r"(?:[\s=:]+|[A-Za-z_]\w*|![^\n]*|\[[\d ]*\])*+"  # field names, comments and indices
+    r'(?:"(?P<string>[^"]*(?:""[^"]*)*)"'
     r"|(?P<number>[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?)"
-    r"|![^\n]*|\[[\d ]*\]|[A-Za-z_]\w*"  # comments, indices and field names
+    r"|.|$)"
 )
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 _CURE = "Open it in Praat and save it again as a text file."
@@ -31,8 +32,9 @@ class _Tokens:
     def error(self, expected: str) -> InputError:
         if self._next is None:
             return InputError("The TextGrid stops before its last label. Copy the whole file again.")
-        line = self._text.count("\n", 0, self._next.start()) + 1
-        return InputError(f"Line {line}: expected {expected}, found {self._next.group()[:40]!r}. {_CURE}")
+        kind = self._next.lastgroup or 0
+        line = self._text.count("\n", 0, self._next.start(kind)) + 1
+        return InputError(f"Line {line}: expected {expected}, found {self._next[kind][:40]!r}. {_CURE}")
 
     def _take(self, kind: str) -> str:
         if self._next is None or self._next.lastgroup != kind:
