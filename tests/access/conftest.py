@@ -1,0 +1,1 @@
+from tests.corpora.conftest import add, clips, corpus, settle  # noqa: F401
