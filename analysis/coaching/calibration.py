@@ -67,6 +67,10 @@ class Calibration:
         }
 
     @property
+    def resting_width_mm(self) -> float:
+        return self.resting_width * self.eye_width_mm
+
+    @property
     def rest(self) -> Shape:
         return Shape(self.rest_a, self.rest_b)
 

@@ -148,9 +148,8 @@ class Coach:
 
     def _await_rest(self, calibration: Calibration, time_s: float, sample: Sample | None) -> None:
         target, waited_s = self.targets[self._vowel.group], time_s - self._phase_s
-        if sample is None or not (
-            calibration.at_rest(sample) or (waited_s >= REST_PATIENCE_S and target.distance(*sample.shape) > 1)
-        ):
+        patience_over = waited_s >= REST_PATIENCE_S
+        if not (sample and (calibration.at_rest(sample) or (patience_over and target.distance(*sample.shape) > 1))):
             self._unrested_s = time_s
         elif waited_s >= BREAK_S and time_s - self._unrested_s >= RESTED_S:
             self._enter(Phase.TRIAL, time_s, Trial(target, calibration, self.plan.rules, time_s))
@@ -162,6 +161,8 @@ class Coach:
             return Feedback(sample, self._task.cue(sample, shown), matched=matched)
         if self.calibration and self.phase == Phase.FREE:
             return self._free_play(self.calibration, sample, shown)
+        if self.phase == Phase.BREAK and self._unrested_s - self._phase_s >= REST_PATIENCE_S + RESTED_S:
+            return Feedback(sample, Cue.SHUT)  # they may be relaxed already, but in the shape of the next target
         return Feedback(sample, {Phase.WAITING: Cue.READY, Phase.WIDEST: Cue.WIDEST}.get(self.phase, Cue.RELAX))
 
     def _free_play(self, calibration: Calibration, sample: Sample, shown: str) -> Feedback:

@@ -21,6 +21,7 @@ class Cue(StrEnum):
     HOLD = "hold"
     COPY = "copy"
     RELAX = "relax"
+    SHUT = "shut"
     WIDEST = "widest"
     READY = "ready"
     PLAY = "play"

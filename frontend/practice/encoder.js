@@ -3,9 +3,9 @@
 const VERSION = 1;
 const HEADER_BYTES = 17;
 const CROP_BYTES = 16;
-const FACE_QUALITY = 0.6;
+const FACE_QUALITY = 0.75;
 // The mouth gets the best quality that fits its budget: 30 of these a second, with the faces, stay under 1 Mbit/s.
-const MOUTH_BYTES = 3100;
+const MOUTH_BYTES = 3000;
 const MOUTH_QUALITY = { least: 0.3, most: 0.95, step: 0.02 };
 const COLOUR_PROFILE = 0xffe2;
 const FIRST_TABLE = 0xffdb;

@@ -15,6 +15,8 @@ const TRAIL_FRAMES = 10;
 const clamp = (share) => Math.min(1, Math.max(0, share));
 
 export class Gauge {
+  /** @type {number | null} */
+  restingWidthMm = null;
   #root;
   #band;
   #needle;
@@ -39,7 +41,9 @@ export class Gauge {
     if (value !== undefined) this.#needle.style.left = percent(value);
     const inside = value !== undefined && centre !== undefined && Math.abs(value - centre) <= radius;
     this.#root.classList.toggle("inside", inside);
-    this.#reading.textContent = value === undefined ? "–" : gettext("%(share)s%", { share: Math.round(100 * value) });
+    const length = Math.round((value ?? NaN) * (this.restingWidthMm ?? NaN));
+    const words = Number.isNaN(length) ? "–" : gettext("%(length)s mm", { length });
+    if (words !== this.#reading.textContent) this.#reading.textContent = words;
   }
 }
 

@@ -83,7 +83,7 @@ export class Link {
   async #checkPage() {
     const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);
     if (!this.isOpen && (response?.redirected || response?.status === 404)) {
-      this.#fail(gettext("You are logged out, or this practice is over."));
+      this.#fail(gettext("You are logged out, or this page is out of date."));
     }
   }
 

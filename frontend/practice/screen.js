@@ -47,6 +47,7 @@ export class Screen {
     part("#screen").dataset.phase = state.phase;
     part("#pause").hidden = state.phase === "waiting" || state.phase === "done";
     this.#mirror.zoomed = state.phase !== "waiting";
+    for (const gauge of this.#gauges) gauge.restingWidthMm = state.resting_width_mm;
     showSteps(this.#exercise.steps, state);
     showVerdict(justScored ? state : null, this.#exercise);
     this.#showSetup(state);
@@ -107,7 +108,7 @@ export class Screen {
   }
 
   /** @param {State} state */
-  #showSetup({ refusal, calibrated }) {
+  #showSetup({ refusal, resting_width_mm: calibrated }) {
     part("#setup-title").textContent = calibrated ? gettext("Paused") : gettext("Camera check");
     this.#start.textContent = calibrated ? gettext("Go on") : gettext("Start");
     part("#refusal").hidden = !refusal;

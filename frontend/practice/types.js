@@ -10,7 +10,7 @@
  * @property {"state"} type
  * @property {"waiting" | "rest" | "widest" | "break" | "trial" | "free" | "done"} phase
  * @property {number} step
- * @property {boolean} calibrated
+ * @property {number | null} resting_width_mm null until calibrated
  * @property {string | null} refusal
  * @property {Record<string, Target>} targets
  * @property {Trial[]} trials

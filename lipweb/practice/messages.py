@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from analysis.coaching.coach import Coach, Feedback
+from analysis.coaching.samples import Sample
 from analysis.pipeline.records import Measurement, Request
 
 
@@ -14,7 +15,7 @@ def state(coach: Coach, trials: list[dict[str, Any]]) -> dict[str, Any]:
         "type": "state",
         "phase": coach.phase,
         "step": coach.position.step,
-        "calibrated": coach.calibration is not None,
+        "resting_width_mm": round(coach.calibration.resting_width_mm, 1) if coach.calibration else None,
         "refusal": coach.refusal,
         "targets": {group: asdict(target) for group, target in coach.targets.items()},
         "trials": trials,
@@ -31,11 +32,13 @@ def result(number: int, measured: Measurement, feedback: Feedback, request: Requ
         "progress": round(feedback.progress, 2),
         "matched": feedback.matched,
     }
-    if sample := feedback.sample:
-        message["seen"] = {
-            "mm": (round(float(measured.a_mm), 2), round(float(measured.b_mm), 2)),
-            "shape": [round(value, 3) for value in sample.shape],
-            "pose": [round(value, 1) for value in sample.pose],
-            "contour": np.rint(sample.contour.ravel() * 1000).astype(int).tolist(),
-        }
-    return message
+    return {**message, "seen": seen(measured, feedback.sample)} if feedback.sample else message
+
+
+def seen(measured: Measurement, sample: Sample) -> dict[str, Any]:
+    return {
+        "mm": (round(float(measured.a_mm), 2), round(float(measured.b_mm), 2)),
+        "shape": [round(value, 3) for value in sample.shape],
+        "pose": [round(value, 1) for value in sample.pose],
+        "contour": np.rint(sample.contour.ravel() * 1000).astype(int).tolist(),
+    }

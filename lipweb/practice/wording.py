@@ -31,6 +31,7 @@ def cues() -> dict[str, str]:
         Cue.HOLD: _("Hold it still"),
         Cue.COPY: _("Make this shape"),
         Cue.RELAX: _("Relax your lips"),
+        Cue.SHUT: _("Close your lips"),
         Cue.WIDEST: _("Open as wide as feels good"),
         Cue.READY: _("I can see your mouth"),
         Cue.PLAY: _("Try any shape"),

@@ -171,9 +171,10 @@ def test_sweeping_through_the_target_is_no_hit(one_way_s):
 
 
 def test_one_long_hold_is_one_hit_because_lips_must_rest_between_trials():
-    learner = Learner().until(Phase.TRIAL).hold(OPEN, 20)
+    learner = Learner().until(Phase.TRIAL)
+    assert learner.hold(OPEN, 4).feedback.say == Cue.RELAX
+    assert learner.hold(OPEN, 16).feedback.say == Cue.SHUT
     assert len(learner.results) == 1
-    assert learner.feedback.say == Cue.RELAX
 
 
 def test_a_rest_that_has_drifted_does_not_stall_the_session():

@@ -2,11 +2,15 @@
 
 import re
 import struct
+from itertools import cycle, islice
 
 import pytest
 from playwright.sync_api import expect
 
-from analysis.synthetic import OPEN, REST, SPREAD, Segment, View, write_recording
+from analysis.formats.annotations import read_annotation
+from analysis.formats.media import open_media
+from analysis.formats.pictures import Region
+from analysis.synthetic import OPEN, REST, SPREAD, Segment, View, write_recording, write_video
 
 # The clip loops, so Start may be pressed anywhere in it. No shape lasts long enough to be taken for rest.
 RESTING_S, HOLDING_S = 2.6, 1.8
@@ -86,6 +90,24 @@ def test_a_learner_calibrates_hits_misses_and_sees_both(open_practice, talker, c
     check_accessibility(page)
     page.get_by_role("button", name="Practise again").click()
     expect(page.get_by_role("heading", name="One vowel: /ɑ/")).to_be_visible()
+
+
+def test_a_real_speaker_does_too(open_practice, shared, tmp_path):
+    """GRID has no held vowels, so the two frames at the middle of each are repeated."""
+    clip = shared / "data/grid/s1/bgit4n.mp4"  # "bin green in T four now"
+    tiers = read_annotation(clip.with_suffix(".TextGrid").read_bytes(), "clip.TextGrid")
+    phones = next(tier for tier in tiers if tier.name == "phones").intervals
+    with open_media(clip) as media:
+        frames = [picture.patch(Region(0, 0, media.width, media.height)).rgb for picture in media]
+
+    def held(label):
+        vowel = next(phone for phone in phones if phone.label == label)
+        middle = int(25 * (vowel.start_s + vowel.end_s) / 2)
+        return list(islice(cycle(frames[middle : middle + 2]), round(25 * HOLDING_S)))
+
+    rest = list(islice(cycle(frames[1:5]), round(25 * RESTING_S)))
+    camera = write_video(tmp_path / "speaker.y4m", rest + held("IY") + rest + held("AO"), rate=25)
+    hit_and_miss(open_practice("see", camera=camera), "i", "Spread your lips")
 
 
 def test_a_dropped_connection_resumes_by_itself_and_the_screen_stays_awake(open_practice, talker):

@@ -4,8 +4,8 @@ import cv2
 
 from lipweb.practice.frames import CROP, HEADER, VERSION
 
-FACE_QUALITY = 60
-MOUTH_BYTES = 3100
+FACE_QUALITY = 75
+MOUTH_BYTES = 3000
 
 
 def jpeg(rgb, region, quality):
@@ -20,15 +20,16 @@ class Encoder:
     def __init__(self):
         self.mouth_quality = 70
 
+    def mouth(self, rgb, region):
+        data = jpeg(rgb, region, self.mouth_quality)
+        change = -2 if len(data) > MOUTH_BYTES else 2 if len(data) < 0.85 * MOUTH_BYTES else 0
+        self.mouth_quality = min(95, max(30, self.mouth_quality + change))
+        return data
+
     def pack(self, rgb, number, time_s, wanted):
         """`wanted` is the `crop` of the last result."""
-        headers, jpegs = [HEADER.pack(VERSION, number, time_s, rgb.shape[1], rgb.shape[0])], []
-        for name, quality in (("mouth", self.mouth_quality), ("face", FACE_QUALITY)):
-            region = wanted.get(name)
-            jpegs.append(jpeg(rgb, region, quality) if region else b"")
-            x, y, _, _, scale = region or (0,) * 5
-            headers.append(CROP.pack(x, y, scale, len(jpegs[-1])))
-        if size := len(jpegs[0]):
-            change = -2 if size > MOUTH_BYTES else 2 if size < 0.85 * MOUTH_BYTES else 0
-            self.mouth_quality = min(95, max(30, self.mouth_quality + change))
-        return b"".join(headers + jpegs)
+        mouth, face = wanted.get("mouth"), wanted.get("face")
+        jpegs = [self.mouth(rgb, mouth) if mouth else b"", jpeg(rgb, face, FACE_QUALITY) if face else b""]
+        places = [(region[0], region[1], region[4]) if region else (0, 0, 0) for region in (mouth, face)]
+        crops = [CROP.pack(*place, len(data)) for place, data in zip(places, jpegs, strict=True)]
+        return b"".join([HEADER.pack(VERSION, number, time_s, rgb.shape[1], rgb.shape[0]), *crops, *jpegs])

@@ -21,13 +21,15 @@ from analysis.pipeline import METHOD_VERSION, Pipeline
 from analysis.synthetic import OPEN, REST, SPREAD, Shape, View, render
 from lipweb.asgi import application
 from lipweb.practice import frames, inbox, sessions
-from lipweb.practice.consumers import MOST_SOCKETS_PER_USER, REFUSED, SUPERSEDED
+from lipweb.practice.camera_socket import MOST_SOCKETS_PER_USER, REFUSED, SUPERSEDED
 from lipweb.practice.models import Session, Trial
 from tests.practice.crops import Encoder
 
 pytestmark = pytest.mark.django_db(transaction=True)
 ENGLISH = vowel_set("en")
 PATIENCE_S = 30
+# RMS. A does not reach B's figure: the opening's thin tips move with the smallest change in the pixels.
+A_AGREEMENT_MM, B_AGREEMENT_MM = 1.3, 0.5
 EMPTY_ROOM = np.full((480, 640, 3), 140, np.uint8)
 
 
@@ -128,8 +130,7 @@ async def test_a_dropped_connection_resumes_with_no_trial_lost_or_doubled(connec
     await first.socket.disconnect()
 
     second = await connect()
-    assert (second.state["step"], second.state["calibrated"]) == (1, True)
-    assert second.state["trials"] == first.state["trials"]
+    assert second.state == {**first.state, "phase": "waiting", "step": 1}
     for then in ("break", "break", "break", "done"):
         await second.attempt(OPEN, then)
     assert list(session.trials.values_list("number", "step")) == [(index, index) for index in range(5)]
@@ -183,31 +184,42 @@ async def test_the_demonstration_scores_but_saves_nothing(connect, unhurried):
     assert Session.objects.get().calibration is None
 
 
-async def agreement_mm(page, pictures):
-    """RMS difference in A and in B between the socket's unsmoothed values and the library's."""
-    library, differences = Pipeline(), []
-    while not page.result["crop"].get("face"):
-        await page.show(pictures[0])
+async def differences_mm(page, pictures):
+    """The socket's unsmoothed A and B less the library's, and whether both find the lips open or both closed."""
+    library, rows = Pipeline(), []
+    await page.show(pictures[0])
     for rgb in pictures:
         result = await page.show(rgb)
         expected = library.measure(ArrayPicture(rgb, page.number / page.fps))
-        if "seen" in result:
-            differences.append(np.subtract(result["seen"]["mm"], (expected.a_mm, expected.b_mm)))
-    assert len(differences) >= 0.9 * len(pictures)
-    return np.sqrt(np.mean(np.square(differences), axis=0))
+        if "seen" in result and expected.status == "ok":
+            a_mm, b_mm = result["seen"]["mm"]
+            rows.append((a_mm - expected.a_mm, b_mm - expected.b_mm, (a_mm > 0) == (expected.a_mm > 0)))
+    assert len(rows) >= 0.9 * len(pictures)
+    return np.array(rows)
 
 
-async def test_the_socket_agrees_with_the_library_in_b_on_the_talker(connect, unhurried):
+def rms(values):
+    return np.sqrt(np.mean(np.square(values)))
+
+
+async def test_the_socket_agrees_with_the_library_on_the_talker(connect, unhurried):
     pictures = [render(Shape(30 + 12 * np.sin(turn / 7), 14 + 9 * np.cos(turn / 5))).rgb for turn in range(75)]
-    assert (await agreement_mm(await connect(fps=30), pictures))[1] <= 0.5
+    a, b, _ = (await differences_mm(await connect(fps=30), pictures)).T
+    assert rms(a) <= A_AGREEMENT_MM
+    assert rms(b) <= B_AGREEMENT_MM
 
 
-@pytest.mark.parametrize("speaker", [0, 3, 6])
-async def test_the_socket_agrees_with_the_library_in_b_on_real_speakers(connect, unhurried, shared, speaker):
-    clip = min(sorted(path for path in (shared / "data/grid").iterdir() if path.is_dir())[speaker].glob("*.mp4"))
-    with open_media(clip) as media:
-        pictures = [picture.patch(Region(0, 0, media.width, media.height)).rgb for picture in media]
-    assert (await agreement_mm(await connect(fps=25), pictures))[1] <= 0.5
+async def test_the_socket_agrees_with_the_library_on_real_speakers(connect, unhurried, shared):
+    """A falls to 0 as the lips close, so it is compared where both agree on the state."""
+    rows = []
+    for speaker in sorted((shared / "data/grid").glob("s*"))[::2]:
+        with open_media(min(speaker.glob("*.mp4"))) as media:
+            pictures = [picture.patch(Region(0, 0, media.width, media.height)).rgb for picture in media]
+        rows.append(await differences_mm(await connect(fps=25), pictures))
+    a, b, same_state = np.vstack(rows).T
+    assert same_state.mean() >= 0.95
+    assert rms(a[same_state == 1]) <= A_AGREEMENT_MM
+    assert rms(b) <= B_AGREEMENT_MM
 
 
 @pytest.mark.parametrize("who", ["nobody", "stranger", "another site"])

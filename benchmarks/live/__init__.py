@@ -1,0 +1,1 @@
+"""Benchmarks of the practice socket. Run each as `python -m benchmarks.live.NAME`."""
