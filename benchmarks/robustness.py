@@ -29,7 +29,10 @@ def track(frames: Iterable[Image]) -> Frames:
 def open_mouths() -> list[Image]:
     """A frame with the lips well apart from each speaker, at about a webcam's 120 pixels between the eye corners."""
     faces = []
-    for path in [*(min(folder.glob("*.mp4")) for folder in sorted((DATA / "grid").iterdir())), DATA / "french/demo.mp4"]:
+    for path in [
+        *(min(folder.glob("*.mp4")) for folder in sorted((DATA / "grid").iterdir())),
+        DATA / "french/demo.mp4",
+    ]:
         frames = measure(path).frames
         row = frames[np.argsort(np.nan_to_num(frames["b_mm"]))[-4]]
         with open_media(path) as media:
@@ -87,7 +90,7 @@ def main() -> None:
         drifts = np.array([drift(track(change(rgb)), frames) for rgb, frames in zip(faces, usual, strict=True)])
         print(
             f"{name}: {np.sum(drifts < 1)} of {len(faces)} within 5% or 0.5 mm, {np.isnan(drifts).sum()} refused, "
-            f"worst {np.nanmax(drifts):.1f} times that"
+            f"median {np.nanmedian(drifts):.1f} and worst {np.nanmax(drifts):.1f} times that"
         )
 
     runs: dict[str, list[Frames]] = {}

@@ -122,9 +122,9 @@ class Follower:
         # The mesh's own lips are coarse, so they replace the tracked ones only when those are lost.
         tracked = previous is not None and self._measurable and self._tracker
         if tracked and math.dist(lips[TOP], tracked.lips[TOP]) < _px(MOVED_MM / 2, face):
-            self._tracker = LipTracker(tracked.lips, face.view.step, settled=True)
+            tracked.rescale(face.view.step)
         else:
-            self._tracker = LipTracker(lips, face.view.step, settled=False)
+            self._tracker = LipTracker(lips, face.view.step)
         steady = previous is None or _steady(previous, face)
         if steady and previous is not None:
             # The mesh's sizes jitter by about 0.4%, which would show as steps in A and B.

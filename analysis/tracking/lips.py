@@ -24,6 +24,7 @@ RIM_PX = 4  # the least room that a crop leaves around the box
 SETTLED_PX = (1.2, 2.0)  # how far a side of the box must have moved to call for a second look, and a third
 FIRST_SETTLED_PX = (0.0, 0.5)  # likewise when starting from the mesh's coarse lips
 MOST_DRIFT_PX, MOST_TILT = 3.0, math.radians(3)  # of the lips in the window, before it is centred on them again
+MOST_RESCALE = 0.04
 THUMBNAIL, CELL_PX = (16, 12), 4
 STILL = 0.022  # of the light level: what an edge that moves by about 0.3 mm does to a thumbnail's cell
 
@@ -41,15 +42,19 @@ _SIDES = np.array([[(i + side) % RING + ring for i in range(-4, 5) for ring in (
 
 class LipTracker:
     """Follows lips from `near`, frame by frame. `step` is the face's `view.step`: the scale that the mesh knows.
-    `settled` says that `near` came from a tracker, rather than from the mesh.
 
     Its window stays put until the lips leave the middle, so that thumbnails of it can be compared.
     """
 
-    def __init__(self, near: Floats, step: float, *, settled: bool) -> None:
+    def __init__(self, near: Floats, step: float) -> None:
         self.lips = near
-        self._step, self._settled = step / ZOOM, settled
+        self._step, self._settled = step / ZOOM, False
         self._centre()
+
+    def rescale(self, step: float) -> None:
+        """Follows the face's size, unless it has barely changed: each new window moves the lips a little."""
+        if abs(step / ZOOM / self._step - 1) > MOST_RESCALE:
+            self._step, self._off_centre = step / ZOOM, True
 
     def look(self, patch: Patch) -> None:
         """Takes in the next frame, and sets `level` (see `light_level`), `thumbnail` and whether it `recentred`."""
