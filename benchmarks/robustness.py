@@ -100,8 +100,8 @@ def main() -> None:
     for name, tracks in runs.items():
         measured = np.array([frames["status"] == "ok" for frames in tracks])
         print(
-            f"{name.capitalize()}: {np.sum(~measured[:, 5:17].any(axis=1))} of {len(faces)} refused from the first frame "
-            f"to the last, {measured[:, -1].sum()} measured again within 3 frames"
+            f"{name.capitalize()}: {np.sum(~measured[:, 5:17].any(axis=1))} of {len(faces)} refused from the first "
+            f"frame to the last, {measured[:, -1].sum()} measured again within 3 frames"
         )
 
 

@@ -45,7 +45,7 @@ def detect(patch: Patch, detector: str = "far", square: View | None = None) -> l
         centre, right_eye, left_eye = window.to_frame(anchor + box.reshape(-1, 2)[[0, 2, 3]])
         width_px, angle = float(box[2]) * window.step, direction(right_eye, left_eye)
         growth, rise = BOX_FIT[detector]
-        x, y, _, _ = View(*centre.tolist(), angle, width_px).centred(0, -rise)
+        x, y, _, _ = View(centre[0], centre[1], angle, width_px).centred(0, -rise)
         face = Detection(x, y, width_px * growth, angle)
         if face.width_px > 0 and all(math.dist(face[:2], other[:2]) > other.width_px / 2 for other in faces):
             faces.append(face)

@@ -37,6 +37,7 @@ _RING_ORDER = np.array([0, *range(11, 20), *range(10, 0, -1)])
 _BRANCH_ORDER = np.concatenate((_RING_ORDER, _RING_ORDER + RING))
 
 PROBE_PX = (4.0, 3.0)  # how far the box is moved each way to see whether the lips slip
+OPEN_SLIP = 0.35  # the extra slip of a mouth that is open as high as it is wide
 _SIDES = np.array([[(i + side) % RING + ring for i in range(-4, 5) for ring in (0, RING)] for side in (LEFT, RIGHT)])
 
 
@@ -45,6 +46,11 @@ class LipTracker:
 
     Its window stays put until the lips leave the middle, so that thumbnails of it can be compared.
     """
+
+    _box: tuple[float, float, float, float]  # around `lips` in the window: centre, width and height
+    _stem: str
+    _source: Image | None  # the thumbnail of the frame that gave `lips`
+    _looked: bool
 
     def __init__(self, near: Floats, step: float) -> None:
         self.lips = near
@@ -86,10 +92,14 @@ class LipTracker:
         return self.view.to_frame(self._points)
 
     def slip(self) -> float:
-        """The share of a movement of the box that the lips follow, on the side of the mouth where it is larger."""
+        """The share of a movement of the box that the lips follow, on the side of the mouth where it is larger.
+
+        The corners of a wide-open mouth are vague in any picture, so some is taken off for that.
+        """
         (x, y, width, height), (dx, dy) = self._found, PROBE_PX
         moved = self._seek(x + dx, y + dy, width, height) - self._seek(x - dx, y - dy, width, height)
-        return float(np.hypot(*moved.T)[_SIDES].mean(axis=1).max()) / (2 * math.hypot(dx, dy))
+        share = float(np.hypot(*moved.T)[_SIDES].mean(axis=1).max()) / (2 * math.hypot(dx, dy))
+        return share - OPEN_SLIP * math.dist(self._points[RING + TOP], self._points[RING + BOTTOM]) / max(width, 1)
 
     def accept(self, lips: Floats) -> None:
         """Goes on from the lips just found."""
@@ -102,7 +112,7 @@ class LipTracker:
         self.view, width, height = bounding_view(self.lips[OUTER], angle, self._step)
         self._box = (0.0, 0.0, width, height)
         self._stem, self._off_centre, self._looked = _stem_for(self._box), False, False
-        self._source: Image | None = None
+        self._source = None
 
     def _seek(self, x: float, y: float, width: float, height: float) -> Floats:
         return run_branch("lips", self._features, x, y, 0.0, width * MARGIN, height * MARGIN)[0].take(

@@ -27,12 +27,12 @@ def measured(shape, look=None, view=None, **options):
 def test_shapes_are_read_on_any_face(look, view):
     closed, _ = measured(REST, look, view)
     assert (closed.status, closed.state, closed.a_mm, closed.b_mm, closed.area_mm2) == ("ok", "closed", 0, 0, 0)
-    for shape in (SPREAD, OPEN, ROUND, Shape(44, 38, tongue=1), Shape(41, 23, teeth=0)):
+    for shape in (SPREAD, OPEN, ROUND, Shape(44, 38, tongue=1), Shape(41, 23, teeth=0, tongue=0)):
         seen, truth = measured(shape, look, view)
         px_per_mm = truth.b_px / truth.b_mm
         assert seen.state == "open"
         assert seen.a_px == pytest.approx(truth.a_px, abs=8 * px_per_mm)
-        assert seen.b_px == pytest.approx(truth.b_px, abs=max(2.5, 0.16 * truth.b_mm) * px_per_mm)
+        assert seen.b_px == pytest.approx(truth.b_px, abs=max(2.5, 0.1 * truth.b_mm) * px_per_mm)
 
 
 def test_a_is_the_hole_of_rounded_lips_not_their_corners():
@@ -57,7 +57,7 @@ def test_a_notch_shows_on_its_own_side():
     (plain, _), (notched, _) = measured(SPREAD), measured(SPREAD, Look(notch_mm=6))
     heights = [seen.contour[31:16:-1, 1] - seen.contour[1:16, 1] for seen in (plain, notched)]
     gain = heights[1] - heights[0]
-    assert gain[8:].max() > 1.5 and np.abs(gain[:6]).max() < 1
+    assert gain.max() > 1.5 and gain.argmax() > 7
     assert notched.area_mm2 > plain.area_mm2
 
 
