@@ -6,11 +6,11 @@ import pytest
 from scipy.interpolate import CubicSpline, make_smoothing_spline
 
 from analysis.errors import InputError
+from analysis.formats.pictures import ArrayPicture
 from analysis.measuring.liu import contours, sight, splines, template
 from analysis.measuring.registry import make_method
 from analysis.pipeline import Pipeline, measure
 from analysis.pipeline.fitting import Recording, fit_speaker, fitted_method
-from analysis.pipeline.inspection import liu_curves
 from analysis.synthetic import ROUND, Look, render
 from tests.formats.videos import write
 from tests.methods.talking import AT_OPEN, AT_REST, AT_ROUND, AT_SPREAD, RATE, VIEW
@@ -125,15 +125,20 @@ def test_it_fits_itself_live(frames):
     assert pipeline.method.speaker.vllt_px * sight.MM_PER_PX == pytest.approx(10, abs=3)
 
 
-def test_curves_of_one_frame(clip, fit):
-    curves = liu_curves(Recording(clip), AT_OPEN / RATE, fit)
+def test_curves_of_one_frame(frames, fit):
+    pipeline = Pipeline(make_method("liu", fit))
+    pipeline.measure(frames[AT_OPEN].picture())
+    curves = pipeline.method.curves()
     assert curves.y_mm.shape == curves.luminance.shape == curves.smoothed.shape == curves.derivative.shape
     assert curves.correlation_y_mm[curves.correlation.argmax()] == pytest.approx(curves.outer_lower_mm, abs=0.3)
     assert curves.inner_lower_mm == pytest.approx(curves.landmarks_mm[0], abs=2.5)
     assert np.interp(curves.outer_lower_mm, curves.y_mm, curves.derivative) < 0
-    closed = liu_curves(Recording(clip), AT_REST / RATE, fit)
+    for index in range(AT_OPEN, AT_REST - 1, -1):
+        pipeline.measure(frames[index].picture((AT_OPEN + 1 - index) / RATE))
+    closed = pipeline.method.curves()
     assert closed.is_closed and not len(closed.template)
-    assert liu_curves(Recording(clip), 99, fit) is None
+    pipeline.measure(ArrayPicture(np.zeros_like(frames[0].rgb), 2))
+    assert pipeline.method.curves() is None
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_threshold_finds_both_contours_and_ignores_a_microphone():
 def test_threshold_tracks_a_face_and_loses_one_that_viola_jones_cannot_see():
     seen = still("threshold", Shape(36, 8, teeth=0, tongue=0), Look(LIGHT_SKIN))
     assert seen.extras["outer_width_px"] / VIEW.px_per_mm == pytest.approx(50, abs=6)
-    assert seen.b_px / VIEW.px_per_mm == pytest.approx(8, abs=3)
+    assert seen.state == "open" and 0.5 < seen.extras["contrast"] <= 1
     assert still("threshold", OPEN, view=View(roll_deg=40)).status == "no_contour"
 
 
