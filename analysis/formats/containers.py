@@ -67,8 +67,8 @@ class Losses:
         self._end_s = 0.0
         self._end_byte = 0
         name = container.format.name
-        # Nothing follows the last packet in these. Transparency in WebM is stored outside the packet's counted bytes.
-        streamed = "matroska" in name and self._declared_end_s is None and "alpha_mode" not in stream.metadata
+        # Nothing follows the last packet in these.
+        streamed = "matroska" in name and self._declared_end_s is None
         self._expected_end_byte = os.fstat(file.fileno()).st_size if streamed or name == "yuv4mpegpipe" else 0
 
     def see(self, packet: "av.Packet[Any]") -> None:
@@ -76,7 +76,8 @@ class Losses:
         if ticks is not None and (tick := packet.time_base):
             self._end_s = max(self._end_s, (ticks + (packet.duration or 0)) * tick.numerator / tick.denominator)
         if self._expected_end_byte and packet.pos is not None:
-            self._end_byte = max(self._end_byte, packet.pos + packet.size)
+            transparency_bytes = sum(data.data_size for data in packet.iter_sidedata())
+            self._end_byte = max(self._end_byte, packet.pos + packet.size + transparency_bytes)
 
     def lose_frame(self) -> None:
         self.damaged += 1

@@ -4,6 +4,7 @@ Both put the first pixel's centre at (0, 0). The readers move it to (0.5, 0.5), 
 stored pixels; see `Geometry.to_upright`.
 """
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -109,24 +110,30 @@ def _is_tracked(lips: Floats) -> bool:
 
 def landmarks_beside(path: Path) -> Landmarks:
     """The landmarks saved beside a video or photo, under its name. See docs/methods.md for the places searched."""
-    stem = path.stem.casefold()
-    beside = sorted(path.parent.iterdir())
-    folders = {entry.name.casefold(): entry for entry in beside if entry.is_dir()}
-    processed = sorted(folders["processed"].iterdir()) if "processed" in folders else []
-    numbered = re.compile(rf"{re.escape(stem)}[-_. ](frame[-_]?)?\d+\.pts")
+    stem = re.escape(path.stem)
     if is_still(path):
-        for file in (entry for entry in beside if entry.name.casefold() == f"{stem}.pts"):
+        for file in _matching(path.parent, rf"{stem}\.pts"):
             with _naming(file.name):
                 return {0: read_pts(_read(file, MAX_PTS_BYTES))[LIPS.start :]}
     else:
-        inside = sorted(folders[stem].glob("[!.]*.[pP][tT][sS]")) if stem in folders else []
-        if files := inside or [entry for entry in beside if numbered.fullmatch(entry.name.casefold())]:
+        inside = [file for folder in _matching(path.parent, stem) for file in _matching(folder, r"[^.].*\.pts")]
+        if files := inside or _matching(path.parent, rf"{stem}[-_. ](frame[-_]?)?\d+\.pts"):
             return read_pts_files((file.name, _read(file, MAX_PTS_BYTES)) for file in files)
-    for file in (entry for entry in (*processed, *beside) if entry.name.casefold() == f"{stem}.csv"):
-        with _naming(file.name):
-            return read_openface(_read(file, MAX_CSV_BYTES))
+    for folder in (path.parent / "processed", path.parent):
+        for file in _matching(folder, rf"{stem}\.csv"):
+            with _naming(file.name):
+                return read_openface(_read(file, MAX_CSV_BYTES))
     pts = f"{path.stem}.pts" if is_still(path) else f"{path.stem}/000001.pts and so on"
     raise InputError(f"no landmarks lie beside it: save them as {path.stem}.csv (OpenFace) or {pts}")
+
+
+def _matching(folder: Path, pattern: str) -> list[Path]:
+    """The entries with such a name, in any letter case. What is no readable folder has none."""
+    try:
+        names = os.listdir(folder)  # noqa: PTH208 (a Path for each of thousands of names is ten times slower)
+    except OSError:
+        return []
+    return [folder / name for name in sorted(filter(re.compile(pattern, re.IGNORECASE).fullmatch, names))]
 
 
 def _read(path: Path, most_bytes: int) -> bytes:

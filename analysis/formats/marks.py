@@ -28,11 +28,13 @@ def read_marks(data: bytes) -> dict[str, dict[int, Floats | None]]:
     for (name, frame), outline in points.items():
         if 0 < len(outline) < LEAST_POINTS:
             raise InputError(f"Frame {frame} of {name} has {len(outline)} points. An outline needs {LEAST_POINTS}.")
-        marks[name][frame] = _clockwise(np.array(outline)) if outline else None
+        marks[name][frame] = _untangled(np.array(outline)) if outline else None
     return dict(marks)
 
 
-def _clockwise(points: Floats) -> Floats:
+def _untangled(points: Floats) -> Floats:
     """People click the ends first as often as they go round, and a spreadsheet may sort the rows."""
     x, y = (points - points.mean(axis=0)).T
-    return points[np.argsort(np.arctan2(y, x), kind="stable")]
+    by_angle = points[np.argsort(np.arctan2(y, x), kind="stable")]
+    # Sorting tangles a crescent that was in order already. A tangled outline is the longer one.
+    return min(points, by_angle, key=lambda ring: np.linalg.norm(ring - np.roll(ring, 1, axis=0), axis=1).sum())

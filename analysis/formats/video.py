@@ -106,7 +106,10 @@ class Video(Media):
         # AVI stores only the times at which frames come out of the decoder; FFmpeg's guesses at others are jumbled.
         self._ticks_of = attrgetter("dts" if self._container.format.name == "avi" else "best_effort_timestamp")
         self._origin_ticks: int | None = self._ticks_of(first)
-        self._period_s = 1 / float(stream.average_rate or stream.guessed_rate or _FALLBACK_RATE_HZ)
+        guessed_hz = float(stream.guessed_rate or inf)  # from uneven times, FFmpeg guesses the clock's own rate
+        self._period_s = 1 / float(
+            stream.average_rate or (guessed_hz if guessed_hz < 1 / _LEAST_STEP_S else _FALLBACK_RATE_HZ)
+        )
         self.rate_hz = (1 + self.interlaced) / self._period_s
         end_s = declared_end_s(self._container, stream)
         origin_s = self._seconds(self._origin_ticks or 0)

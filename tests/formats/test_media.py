@@ -148,8 +148,10 @@ def test_ntsc_rate(tmp_path):
     assert pictures[-1].time_s == pytest.approx((COUNT - 1) * 1001 / 30000, abs=1e-9)
 
 
-def test_browser_webm_has_no_duration(tmp_path):
-    pictures, media = read(write(tmp_path / "a.webm", FRAMES, codec="libvpx-vp9", container_options={"live": "1"}))
+@pytest.mark.parametrize("pix_fmt", ["yuv420p", "yuva420p"])
+def test_browser_webm_has_no_duration(tmp_path, pix_fmt):
+    path = write(tmp_path / "a.webm", FRAMES, codec="libvpx-vp9", pix_fmt=pix_fmt, container_options={"live": "1"})
+    pictures, media = read(path)
     assert_shows_scene(pictures)
     assert media.duration_s is None and media.warning is None
 

@@ -92,6 +92,11 @@ def test_threshold_reports_its_tracking_rate(frames, tmp_path, capsys):
 def test_marks_are_put_in_order():
     marks = read_marks(b"File;Frame;X;Y\na;1;0;5\na;1;10,5;5\na;1;5;0\na;1;5;9\na;2;;\n")
     assert marks["a"][1].tolist() == [[5, 0], [10.5, 5], [5, 9], [0, 5]] and marks["a"][2] is None
+    smile = [[0, 0], [10, 6], [20, 7], [30, 6], [40, 0], [30, 8], [20, 9], [10, 8]]
+    assert (
+        read_marks(("file,frame,x,y\n" + "".join(f"a,1,{x},{y}\n" for x, y in smile)).encode())["a"][1].tolist()
+        == smile
+    )
     for text, cause in [("a,1,2,3", "1 points"), ("a,1,2,", "both of x and y"), ("a,,2,3", "whole frame")]:
         with pytest.raises(InputError, match=cause):
             read_marks(f"file,frame,x,y\n{text}".encode())
