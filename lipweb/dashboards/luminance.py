@@ -37,9 +37,9 @@ def luminance_figure(track: Track, time_s: float) -> dict[str, Any]:
     is_flat = not (curves.is_closed or len(curves.template))
     notes = [
         _("The closed-lips filter skips the template on this frame.") if curves.is_closed else "",
-        _("In this light the lower lip has no clear edge, so no template is used.") if is_flat else "",
+        _("The fit found no clear edge to the lower lip, so no template is used.") if is_flat else "",
         _("The round-lips detector finds round lips.") if curves.is_round else "",
-        "" if fit else _("The template is fitted to these few seconds. Run the method liu to fit it to the speaker."),
+        "" if fit else _("The fit is made from nearby frames alone. Run the method liu to fit it to the speaker."),
     ]
     values = {name: listed([value], 3)[0] for name, value in curves._asdict().items() if not name.startswith("is_")}
     return {"curves": values, "note": " ".join(filter(None, notes))}

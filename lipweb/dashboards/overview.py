@@ -86,7 +86,7 @@ def overview_of(corpus: Corpus, method: str, speaker: Speaker | None) -> Overvie
     tracks = Track.objects.filter(recording__corpus=corpus, method=method)
     if speaker:
         tracks = tracks.filter(recording__speaker=speaker)
-    found, shapes, unmeasured = Overview(corpus), defaultdict(list), Counter[str]()
+    found, shapes, unmeasured = Overview(corpus), defaultdict[str, list[float]](list), Counter[str]()
     rows = tracks.order_by("pk").values_list("recording", "status_counts", "token_values")
     for recording_id, statuses, tokens in rows.iterator():
         found.recordings += 1

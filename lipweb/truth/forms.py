@@ -61,7 +61,7 @@ class EvaluationForm(forms.Form):
         super().__init__(data, initial={"methods": ["default", corpus.method]})
         _choose_from(self.fields["baseline"], [(name, label) for name, label in BASELINES.items() if name in names])
         _choose_from(
-            self.fields["methods"], [(name, f"{name} · {title(name)}") for name in names if name not in BASELINES]
+            self.fields["methods"], [(name, f"{title(name)} [{name}]") for name in names if name not in BASELINES]
         )
 
     @property

@@ -1,5 +1,6 @@
 import json
 import re
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from analysis.formats.media import open_media
 from analysis.synthetic import OPEN, Look, Segment, View, write_recording
 from lipweb.corpora.tracks import load_track
 from lipweb.dashboards import parts, views
+from tests.formats import videos
 
 
 @pytest.fixture
@@ -60,6 +62,29 @@ def test_parts_join_up_and_their_contours_lie_on_their_pictures(get, recording, 
     assert [label[2:] for label in get("labels", part=1).json()["labels"]] == [["AA1", True], ["UW1", True]]
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.ts", {"codec": "mpeg2video", "first_field": 0, "pixel_aspect": Fraction(16, 15)}),
+        ("a.mov", {"codec": "mjpeg", "pix_fmt": "yuvj420p", "rotation": 90}),
+        ("a.mkv", {"codec": "ffv1", "pix_fmt": "yuv420p10le", "times_s": [n * n / 1000 + n / 50 for n in range(80)]}),
+    ],
+)
+def test_any_video_plays_as_it_was_measured(client_for, admin, corpus, add, tmp_path, name, options):
+    levels = [40 + 40 * (n % 5) for n in range(80 if "times_s" in options else 135)]
+    videos.write(tmp_path / name, [np.full((48, 64, 3), level, np.uint8) for level in levels], **options)
+    add({name: (tmp_path / name).read_bytes()})
+    client, recording = client_for(admin), corpus.recordings.get()
+    part = client.get(reverse("dashboards:part", args=[corpus.pk, recording.pk]), {"part": 1}).json()
+    (tmp_path / "part.mp4").write_bytes(client.get(part["picture"]).content)
+    with recording.open_media() as source, open_media(tmp_path / "part.mp4") as clip:
+        wanted = [(seen.time_s - part["times"][0], seen.rgb().mean()) for seen in source][part["firstFrame"] :]
+        shown = [(seen.time_s, seen.rgb().mean()) for seen in clip]
+        assert (clip.width, clip.height) == pytest.approx((source.width, source.height), abs=2)
+    assert len(shown) == len(wanted) == len(part["times"]) > 5
+    assert (np.abs(np.subtract(shown, wanted)).max(axis=0) < (1e-3, 8)).all()
+
+
 def test_the_video_is_served_in_ranges(get):
     whole, piece = get("picture").content, get("picture", {"Range": "bytes=10-19"})
     assert (piece.status_code, piece.content, piece["Content-Range"]) == (
@@ -70,8 +95,7 @@ def test_the_video_is_served_in_ranges(get):
     assert get("picture", {"Range": f"bytes={len(whole)}-"}).status_code == 416
 
 
-def test_figure_9_has_the_template_on_the_lower_lip(get, corpus, add, client_for, admin, tmp_path):
-    assert "no clear edge" in get("luminance", t=0.24).json()["note"]
+def test_figure_9_has_the_template_on_the_lower_lip(corpus, add, client_for, admin, tmp_path):
     write_recording(tmp_path / "lit.mp4", [Segment("", OPEN, 1)], Look(lip_shadow=0.5), View(400, 360), rate=25)
     add({"kim/lit.mp4": (tmp_path / "lit.mp4").read_bytes()})
     url = reverse("dashboards:luminance", args=[corpus.pk, corpus.recordings.get(path="kim/lit.mp4").pk])

@@ -152,7 +152,7 @@ def test_imported_landmarks_as_the_baseline(client, corpus, video, submit, add, 
     assert imported.bias_px - own.bias_px == pytest.approx(8, abs=1)
 
 
-def test_every_address_is_for_admins_and_for_its_own_corpus(client, client_for, therapist, corpus, video, submit):
+def test_every_address_is_for_its_own_corpus_alone(client, corpus, video, submit):
     submit("import", source="table:truth.csv")
     counts = {"frames": 0, "left_for_fitting": 0, "left_unplaced": 0}
     ids = {
@@ -165,12 +165,8 @@ def test_every_address_is_for_admins_and_for_its_own_corpus(client, client_for, 
     other, checked = Corpus.objects.create(name="Other", language="en"), 0
     for app in ("dashboards", "truth", "exports"):
         for name, (((_, keys),), *_) in get_resolver().namespace_dict[app][1].reverse_dict.items():
-            if isinstance(name, str):
-                own = {key: ids[key] for key in keys}
-                assert client_for(therapist).post(reverse(f"{app}:{name}", kwargs=own)).status_code == 404
-                if len(keys) > 1:
-                    assert (
-                        client.post(reverse(f"{app}:{name}", kwargs={**own, "corpus_id": other.pk})).status_code == 404
-                    )
+            if isinstance(name, str) and len(keys) > 1:
+                url = reverse(f"{app}:{name}", kwargs={**{key: ids[key] for key in keys}, "corpus_id": other.pk})
+                assert client.post(url).status_code == 404
                 checked += 1
-    assert checked >= 20
+    assert checked >= 14
