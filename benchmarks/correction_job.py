@@ -1,19 +1,18 @@
-"""A correction job beside `lipweb measure` on the same clips, and two workers beside one.
+"""A correction job beside `lipweb measure` on the same GRID clips, and two workers beside one.
 
-Usage: python -m benchmarks.correction_job FOLDER [--clips N] [--rounds N]
+Usage: python -m benchmarks.correction_job [--clips N] [--rounds N]
 
 Each figure covers whole processes from their start: the command, or the supervisor and its workers.
 """
 
 import argparse
-import resource
+import os
 import shutil
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
+from benchmarks.common import Cost, grid_clips, python
 from tests.server import Site
 
 RUN_JOB = """
@@ -26,39 +25,24 @@ assert Track.objects.count() == corpus.recordings.count()
 """
 
 
-class Cost(NamedTuple):
-    wall_s: float
-    cpu_s: float
-
-
-def cost_of(site: Site, *arguments: object) -> Cost:
-    def now() -> Cost:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return Cost(time.perf_counter(), usage.ru_utime + usage.ru_stime)
-
-    before = now()
-    site.run(*arguments)
-    return Cost(*(end - start for start, end in zip(before, now(), strict=True)))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="of MP4 clips with TextGrids, such as GRID's speaker s1")
     parser.add_argument("--clips", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Site(Path(scratch)) as site:
         (clips := site.folder / "clips").mkdir()
-        videos = sorted(options.folder.glob("*.mp4"))[: options.clips]
+        videos = grid_clips(options.clips)
         for file in (*videos, *(video.with_suffix(".TextGrid") for video in videos)):
             shutil.copy(file, clips)
         site.run("import", clips)
+        os.environ.update(site.environment)
         runs = {
             "lipweb measure --jobs 1": ("measure", clips, "--jobs", 1, "--out", site.folder / "out.csv"),
             "job, one worker": ("shell", "--command", RUN_JOB.format(workers=1)),
             "job, two workers": ("shell", "--command", RUN_JOB.format(workers=2)),
         }
-        rounds = [[cost_of(site, *arguments) for arguments in runs.values()] for _ in range(options.rounds)]
+        rounds = [[python("manage.py", *arguments) for arguments in runs.values()] for _ in range(options.rounds)]
     command, one, two = costs = [Cost(*map(median, zip(*tries, strict=True))) for tries in zip(*rounds, strict=True)]
     print(f"{len(videos)} clips")
     for name, cost in zip(runs, costs, strict=True):
