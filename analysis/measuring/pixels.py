@@ -34,6 +34,9 @@ TIP_GROWTH = 1.08  # its tips, too thin to read, reach this much farther
 OPEN_MM = 1.0  # how much higher than a seam its middle must be to count as open
 SHADOW_MM = 1.0  # more under an upper lip in full shadow, which thickens the seam
 TEETH_MM = 2.0  # less for a middle as bright as the lips, where a seam would be dark
+# A gap finer than a pixel has no edges, and shows only as a darker middle. So less is asked as pixels grow this large:
+COARSE_MM_PER_PX = (0.7, 1.2)
+COARSE_MM, HOLE_MM = 0.25, 2.0  # in any case, and for a middle darker than the seam by the lips' whole brightness
 
 _RIDGE = np.ones((9, 1), np.uint8)
 
@@ -43,8 +46,9 @@ class PixelMethod(Method):
         strip = cut_strip(mouth)
         heights, moments = (_fixed(len(strip.brightness))[2] @ chance_inside(strip)).tolist()
         xs, middle = strip.xs.tolist(), strip.middle.tolist()
-        opening = outline(xs, middle, heights, moments) if lips_parted(strip, heights) else None
-        return opening or Opening.closed(xs[COLUMNS // 2], middle[COLUMNS // 2])
+        if lips_parted(strip, heights):
+            return outline(xs, middle, heights, moments)
+        return Opening.closed(xs[COLUMNS // 2], middle[COLUMNS // 2])
 
 
 @cache
@@ -108,17 +112,22 @@ def lips_parted(strip: Strip, heights: list[float]) -> bool:
     (upper_light, _), (lower_light, _), _ = strip.colours
     lip_light = (upper_light + lower_light) / 2 + 2
     shadow = max(lip_light - upper_light, 0) / lip_light
-    teeth = max(strip.middle_light - strip.seam_light, 0) / lip_light
-    return middle_mm > OPEN_MM + min(0.6 * seam_mm, 0.8) + SHADOW_MM * shadow - TEETH_MM * teeth
+    lighter = (strip.middle_light - strip.seam_light) / lip_light
+    needed_mm = OPEN_MM + min(0.6 * seam_mm, 0.8) + SHADOW_MM * shadow - TEETH_MM * max(lighter, 0)
+    needed_mm -= _between(strip.mm_per_px, *COARSE_MM_PER_PX) * (COARSE_MM + HOLE_MM * max(-lighter, 0))
+    return middle_mm > max(needed_mm, SEAM_MM)
 
 
-def outline(xs: list[float], middle: list[float], heights: list[float], moments: list[float]) -> Opening | None:
+def _between(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0), 1)
+
+
+def outline(xs: list[float], middle: list[float], heights: list[float], moments: list[float]) -> Opening:
     """The opening whose columns at `xs` have these heights, and these first moments about the line `middle`."""
-    spread = min(max((xs[-1] - xs[0] - CORNERS_MM[0]) / (CORNERS_MM[1] - CORNERS_MM[0]), 0), 1)
-    level = SEAM_MM + (SEAM_SHARES[0] + (SEAM_SHARES[1] - SEAM_SHARES[0]) * spread) * max(heights)
+    spread = _between(xs[-1] - xs[0], *CORNERS_MM)
+    share, highest = SEAM_SHARES[0] + (SEAM_SHARES[1] - SEAM_SHARES[0]) * spread, max(heights)
+    level = min(SEAM_MM + share * highest, 0.8 * highest)
     apart = [column for column, height in enumerate(heights) if height > level]
-    if not apart:
-        return None
 
     def end(column: int, beyond: int) -> float:
         if not 0 <= beyond < COLUMNS:

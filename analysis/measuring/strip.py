@@ -38,6 +38,7 @@ class Strip(NamedTuple):
     colours: list[list[float]]  # brightness and redness of the upper lip, the lower lip and the tracked opening
     seam_light: float  # the brightness of a column's darkest pixel, toward the corners
     middle_light: float  # and in the middle
+    mm_per_px: float  # of the patch that it was cut from
 
 
 def row_ys(rows: int) -> Floats:
@@ -67,7 +68,7 @@ def cut_strip(mouth: Mouth) -> Strip:
     brightness, redness = channels[:, _SAMPLE_ROWS:]
     darkest = brightness.min(axis=0).tolist()
     seam_light, middle_light = (sum(darkest[2:7]) + sum(darkest[-7:-2])) / 10, sum(darkest[13:-13]) / (COLUMNS - 26)
-    return Strip(xs, middle, half, brightness, redness, colours, seam_light, middle_light)
+    return Strip(xs, middle, half, brightness, redness, colours, seam_light, middle_light, 1 / abs(along))
 
 
 @cache
