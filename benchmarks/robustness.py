@@ -82,6 +82,7 @@ def main() -> None:
     changes = {
         "Half size": lambda rgb: [cv2.resize(rgb, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)] * 2,
         "Double size": lambda rgb: [cv2.resize(rgb, None, fx=2, fy=2)] * 2,
+        "Grey": lambda rgb: [cv2.cvtColor(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)] * 2,
         "30 degrees of roll": lambda rgb: [moved(rgb, degrees=30)] * 2,
         "First frame after a jump of 30 mm": lambda rgb: [rgb] * 5 + [moved(rgb, shift_px=40)],
         "First frame after a cut to 1.2x": lambda rgb: [rgb] * 5 + [moved(rgb, zoom=1.2)],

@@ -24,6 +24,8 @@ EDGE_WEIGHT = 7.0  # for a run's ending where the brightness steps
 HINT_WEIGHT = 1.1  # against each millimetre outside the tracked contour
 CORNER_WEIGHT = 1.0  # against the corners, where a shadowed seam passes for an opening
 DEEP_HINT = 0.25  # of that, for each further millimetre inside: lips near the edge outvote it, a tongue deep inside not
+# Without colour nothing speaks against a lip's pixels, so below this saturation all pixels are marked down instead.
+GREY_SATURATION, GREY_WEIGHT = 0.1, 0.6
 MOST_EVIDENCE = 3.5  # for one pixel; this also keeps the exponentials finite
 
 # The opening is read as far as it is SEAM_MM high plus a share of its greatest height. That share grows as the
@@ -71,7 +73,8 @@ def pixel_evidence(strip: Strip) -> Floats:
     for light, red in lips:
         # Brightness in the divisor fades colour out where there is little of it, as in grey video.
         gain = COLOUR_WEIGHT / (max(red, 0) + 0.2 * light + 1)
-        terms.append(((max(red, 0) + inside_red) / 3 * gain, gain, 1 / (light + 2)))
+        grey = 1 - _between(red / (light + 2), 0, GREY_SATURATION)
+        terms.append(((max(red, 0) + inside_red) / 3 * gain - grey * GREY_WEIGHT, gain, 1 / (light + 2)))
     by_row = lip_shares @ np.array(terms, np.float32)
 
     evidence = cv2.min(cv2.max(by_row[:, :1] - by_row[:, 1:2] * strip.redness, -2), 2)  # type: ignore[call-overload]
