@@ -44,6 +44,17 @@ class Calibration:
     rest_b: float
     eye_width_mm: float
     widest_b: float | None = None
+    rest_corners: float = 1.0  # other than 1 only when the resting width is pinned
+
+    @property
+    def measured_width(self) -> float:
+        return self.resting_width * self.rest_corners
+
+    def pinned(self, resting_width: float) -> Self:
+        """The same rest, in units of a resting width that was fixed earlier."""
+        factor = self.resting_width / resting_width
+        rest = {name: getattr(self, name) * factor for name in ("rest_a", "rest_b", "rest_corners")}
+        return replace(self, resting_width=resting_width, **rest)
 
     def at_rest(self, sample: Sample) -> bool:
         """Closed, or in the person's own relaxed posture. Such lips are no attempt at any vowel."""
@@ -51,7 +62,7 @@ class Calibration:
         if b < CLOSED_B:
             return True
         same_width = self.rest_b < CLOSED_B or abs(a - self.rest_a) <= REST_A_TOLERANCE
-        same_corners = abs(sample.corners - 1) <= REST_CORNERS_TOLERANCE
+        same_corners = abs(sample.corners - self.rest_corners) <= REST_CORNERS_TOLERANCE
         return same_width and same_corners and abs(b - self.rest_b) <= REST_B_TOLERANCE
 
     def fit(self, targets: dict[str, Target]) -> dict[str, Target]:

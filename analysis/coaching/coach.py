@@ -1,12 +1,13 @@
 """Leads one learner through a session, frame by frame: camera check, calibration, then trials with rests between."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from analysis.coaching.calibration import USUAL_RESTING_WIDTH, Calibration, RestCalibrator, WidestCalibrator
 from analysis.coaching.cues import Cue, Steadier, correction
 from analysis.coaching.exercises import Plan, Position, Step
+from analysis.coaching.feedback import Level
 from analysis.coaching.samples import Sample, Sampler
 from analysis.coaching.trials import Outcome, Result, Trial
 from analysis.pipeline.records import Measurement, Status
@@ -54,7 +55,7 @@ class Coach:
         self.plan = plan
         self.calibration = calibration
         self.targets = calibration.fit(plan.targets) if calibration else plan.targets
-        self.position = Position(outcomes)
+        self.position = Position(outcomes, plan.tries)
         self.phase = Phase.DONE if self._is_complete else Phase.WAITING
         self.refusal: Status | None = None
         self.aim = ""  # the group that the learner chose in free play
@@ -77,6 +78,17 @@ class Coach:
     def end(self) -> None:
         self._enter(Phase.DONE, self._phase_s)
 
+    def pick_next(self, ipa: str) -> None:
+        """Make this the vowel after the one under way. In free play, aim at it now."""
+        if not self.plan.steps:
+            self.aim = self.plan.groups[ipa]
+        elif self.phase != Phase.DONE:
+            steps, place = self.plan.steps, self.position.step
+            place += self.phase == Phase.TRIAL or self.position.is_step_begun
+            self.plan = replace(
+                self.plan, steps=(*steps[:place], Step(ipa, self.plan.groups[ipa]), *steps[place + 1 :])
+            )
+
     def step(self, measured: Measurement) -> Feedback:
         time_s = measured.time_s
         if self._starting:
@@ -88,9 +100,15 @@ class Coach:
         feedback = self._feedback(sample) if sample else Feedback(None, measured.status)
         self._steadier = self._steadier or Steadier(feedback.say, time_s)
         feedback.say = self._steadier.update(feedback.say, time_s)
-        feedback.progress = self._task.progress if self._task else 0.0
+        feedback.progress = self._progress
         feedback.finished = finished
         return feedback
+
+    @property
+    def _progress(self) -> float:
+        if isinstance(self._task, Trial) and self.plan.level != Level.LIVE:
+            return self._task.steadiness
+        return self._task.progress if self._task else 0.0
 
     @property
     def _is_complete(self) -> bool:
@@ -140,7 +158,7 @@ class Coach:
         elif verdict and self.plan.measure_widest:
             self._enter(Phase.WIDEST, time_s, WidestCalibrator(verdict, time_s))
         elif verdict:
-            self._calibrated(verdict, time_s)
+            self._calibrated(verdict.pinned(self.plan.resting_width) if self.plan.resting_width else verdict, time_s)
 
     def _calibrated(self, calibration: Calibration, time_s: float) -> None:
         self.calibration, self.targets = calibration, calibration.fit(self.plan.targets)
@@ -156,6 +174,9 @@ class Coach:
 
     def _feedback(self, sample: Sample) -> Feedback:
         shown = self._steadier.shown if self._steadier else ""
+        if isinstance(self._task, Trial) and self.plan.level != Level.LIVE:
+            asking = Cue.SAY if self.plan.level == Level.NONE else Cue.COPY
+            return Feedback(sample, Cue.HOLD if self._task.steadiness else asking)
         if isinstance(self._task, Trial):
             matched = self._vowel.group if self._task.inside else ""
             return Feedback(sample, self._task.cue(sample, shown), matched=matched)

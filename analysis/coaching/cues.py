@@ -20,6 +20,7 @@ class Cue(StrEnum):
     PART = "part"
     HOLD = "hold"
     COPY = "copy"
+    SAY = "say"
     RELAX = "relax"
     SHUT = "shut"
     WIDEST = "widest"

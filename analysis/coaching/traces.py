@@ -32,7 +32,12 @@ def encode(samples: Iterable[Sample], start_s: float) -> bytes:
             points = sample.contour[:: len(sample.contour) // POINTS]
             rows.append(np.concatenate(((sample.time_s - start_s, *sample.shape), points.ravel())))
             last_s = sample.time_s
-    thousandths = np.rint(np.array(rows) * 1000).clip(_STORED.min, _STORED.max)
+    return pack(np.array(rows))
+
+
+def pack(rows: Floats) -> bytes:
+    """`rows` are as stored, but in seconds and resting widths."""
+    thousandths = np.rint(rows * 1000).clip(_STORED.min, _STORED.max)
     return bytes([FORMAT]) + thousandths.astype("<i2").tobytes()
 
 

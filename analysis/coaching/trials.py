@@ -70,6 +70,11 @@ class Trial:
         """How much of the hold that makes a hit is done."""
         return min(1.0, self._hold.duration_s / self._rules.hold_s) if self._hold and self.inside else 0.0
 
+    @property
+    def steadiness(self) -> float:
+        """How much of a hold is done, right or wrong."""
+        return min(1.0, self._hold.duration_s / self._rules.hold_s) if self._hold else 0.0
+
     def cue(self, sample: Sample, shown: str) -> Cue:
         if self._hold:
             return Cue.HOLD if self.inside else correction(self._hold.mean, self.target, shown)
@@ -107,7 +112,9 @@ class Trial:
         if self._answer and self._moved_s is not None and self._seen_s - self._moved_s >= GIVEN_UP_S:
             return True
         # A promising hold that is under way when time runs out may finish.
-        return time_s - self._start_s >= self._rules.limit_s + (self._rules.hold_s if self.inside else 0)
+        # Where the first shape held is the answer, any hold may: or the timing would tell right from wrong.
+        may_finish = self.inside or (self._hold is not None and self._rules.patience_s <= self._rules.hold_s)
+        return time_s - self._start_s >= self._rules.limit_s + (self._rules.hold_s if may_finish else 0)
 
     def _miss(self) -> Result:
         if self._measured_share < LEAST_MEASURED_SHARE:

@@ -2,7 +2,7 @@
 
 import tomllib
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from math import hypot
 from pathlib import Path
@@ -14,16 +14,22 @@ SETS_DIR = Path(__file__).with_name("vowel_sets")
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """An ellipse in the A-B plane, in units of the speaker's resting width."""
+    """An ellipse in the A-B plane, in units of the speaker's resting width. With one of `axes` alone, it is a band."""
 
     a: float
     b: float
     a_radius: float
     b_radius: float
+    axes: str = "ab"
 
     def offset(self, a: float, b: float) -> tuple[float, float]:
         """How far a shape lies from the centre along A and along B, in radii."""
-        return (a - self.a) / self.a_radius, (b - self.b) / self.b_radius
+        return (a - self.a) / self.a_radius * ("a" in self.axes), (b - self.b) / self.b_radius * ("b" in self.axes)
+
+    def gap(self, a: float, b: float) -> float:
+        """From the centre, in resting widths. Unlike `distance`, it does not shrink when the tolerance is widened."""
+        along_a, along_b = self.offset(a, b)
+        return hypot(along_a * self.a_radius, along_b * self.b_radius)
 
     def distance(self, a: float, b: float) -> float:
         """0 at the centre and 1 on the edge."""
@@ -61,6 +67,12 @@ class VowelSet:
     @property
     def visemes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(vowel.viseme for vowel in self.vowels))
+
+    def regrouped(self, groups: dict[str, Target], members: dict[str, str]) -> "VowelSet":
+        """The same vowels with other targets. `members` gives a vowel's group; one that it lacks is not practised."""
+        placed = [(vowel, members.get(vowel.ipa, "")) for vowel in self.vowels]
+        vowels = tuple(replace(vowel, group=group, target=groups.get(group)) for vowel, group in placed)
+        return replace(self, vowels=vowels, groups=groups)
 
     def find(self, ipa: str) -> Vowel | None:
         """The vowel written `ipa`, with composed or combining diacritics."""
