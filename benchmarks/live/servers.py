@@ -26,6 +26,7 @@ plan, seats = Plan((Step("ɑ", "open"),) * 500, vowel_set("en").groups), []
 for index in range({SEATS}):
     user, client = User.objects.create(username=f"learner{{index}}"), Client()
     client.force_login(user)
+    user.consents.create()
     session = start(user, "en", "one", plan)
     seats.append((f"/ws/practice/{{session.pk}}/", "lipweb_session=" + client.session.session_key))
 print(json.dumps(seats))

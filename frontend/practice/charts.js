@@ -3,6 +3,7 @@
 import { pageData } from "../shared/dom.js";
 import { plot, seriesColour } from "../shared/plots.js";
 import { gettext } from "../shared/text.js";
+import { regionShape } from "./regions.js";
 
 /** @typedef {{hits: number, misses: number, scored: number}} Counts */
 /** @typedef {{target: import("./types.js").Target, vowels: string[], shapes: {ipa: string, a: number, b: number, outcome: string}[]}} Group */
@@ -59,12 +60,8 @@ function drawPlane(element, plane) {
     hovertemplate: "%{text} %{x:.0%}, %{y:.0%}<extra></extra>",
     marker: { color: colour, size: 9, line: { width: 2, color: colour }, symbol: shapes.map(({ outcome }) => (outcome === "hit" ? "circle" : "circle-open")) },
   }));
-  const shapes = groups.map(({ target: { a, b, a_radius, b_radius }, colour, name }) => ({
-    type: "circle",
-    layer: "below",
-    ...{ x0: a - a_radius, x1: a + a_radius, y0: b - b_radius, y1: b + b_radius },
-    fillcolor: `${colour} 12%`,
-    line: { color: colour, width: 1.5, dash: "dot" },
+  const shapes = groups.map(({ target, colour, name }) => ({
+    ...regionShape(target, colour),
     label: { text: name, textposition: "top center", font: { color: colour } },
   }));
   const held = groups.flatMap((group) => group.shapes);

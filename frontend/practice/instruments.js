@@ -2,6 +2,7 @@
 
 import { find } from "../shared/dom.js";
 import { gettext } from "../shared/text.js";
+import { radii, svgElement } from "./regions.js";
 
 /** @typedef {import("./types.js").Target} Target */
 
@@ -22,6 +23,7 @@ export class Gauge {
   #needle;
   #reading;
   #most;
+  #axis;
 
   /** @param {"a" | "b"} axis */
   constructor(axis) {
@@ -29,11 +31,14 @@ export class Gauge {
     this.#band = find(".band", HTMLElement, this.#root);
     this.#needle = find(".needle", HTMLElement, this.#root);
     this.#reading = find(".reading", HTMLElement, this.#root);
+    this.#axis = axis;
     this.#most = axis === "a" ? MOST_A : MOST_B;
   }
 
-  /** @param {number | undefined} value @param {number} [centre] @param {number} [radius] */
-  show(value, centre, radius = 0) {
+  /** @param {number | undefined} value @param {Target | undefined} target */
+  show(value, target) {
+    const centre = target?.axes?.includes(this.#axis) === false ? undefined : target?.[this.#axis];
+    const radius = target?.[`${this.#axis}_radius`] ?? 0;
     const percent = (/** @type {number} */ length) => `${100 * clamp(length / this.#most)}%`;
     this.#band.hidden = centre === undefined;
     if (centre !== undefined) Object.assign(this.#band.style, { left: percent(centre - radius), width: percent(2 * radius) });
@@ -51,19 +56,17 @@ export class Plane {
   #svg = find("#plane", SVGSVGElement);
   #dot = find(".dot", SVGCircleElement, this.#svg);
   #trail = find(".trail", SVGPolylineElement, this.#svg);
-  #regions = find(".targets", SVGGElement, this.#svg);
+  #regions = find(".targets", SVGSVGElement, this.#svg);
   /** @type {number[][]} */
   #points = [];
 
   /** @param {Record<string, Target>} targets @param {(group: string) => string} label @param {string} wanted */
   showTargets(targets, label, wanted) {
-    const regions = Object.entries(targets).map(([group, { a, b, a_radius, b_radius }]) => {
-      const [x, y] = place(a, b);
-      const region = element("g", { "data-group": group, class: group === wanted ? "wanted" : "" });
-      const radii = { rx: (a_radius / MOST_A) * PLANE.width, ry: (b_radius / MOST_B) * PLANE.height };
-      const text = element("text", { x, y, class: "ipa" });
-      text.textContent = label(group);
-      region.append(element("ellipse", { cx: x, cy: y, ...radii }), text);
+    const regions = Object.entries(targets).map(([group, target]) => {
+      const [[x, y], [aRadius, bRadius]] = [place(target.a, target.b), radii(target)];
+      const region = svgElement("g", { "data-group": group, class: group === wanted ? "wanted" : "" });
+      const size = { rx: (aRadius / MOST_A) * PLANE.width, ry: (bRadius / MOST_B) * PLANE.height };
+      region.append(svgElement("ellipse", { cx: x, cy: y, ...size }), svgElement("text", { x, y, class: "ipa" }, label(group)));
       return region;
     });
     this.#regions.replaceChildren(...regions);
@@ -82,11 +85,4 @@ export class Plane {
 /** @param {number} a @param {number} b */
 function place(a, b) {
   return [clamp(a / MOST_A) * PLANE.width, (1 - clamp(b / MOST_B)) * PLANE.height];
-}
-
-/** @param {string} name @param {Record<string, string | number>} attributes */
-function element(name, attributes) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
-  return made;
 }

@@ -10,7 +10,7 @@ const REFUSALS_BEFORE_ASKING = 2;
 /**
  * @typedef {object} Listener
  * @property {() => void} onOpen
- * @property {(message: import("./types.js").State | import("./types.js").Result) => void} onMessage
+ * @property {(message: import("./types.js").Message) => void} onMessage
  * @property {() => void} onDrop the link is trying again
  * @property {(reason: string) => void} onFail it has given up
  */

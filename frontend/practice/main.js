@@ -7,8 +7,10 @@ import { Link } from "./link.js";
 import { Screen } from "./screen.js";
 import { Sender } from "./sender.js";
 import { openTalker } from "./talker.js";
+import { showWatchers } from "./watchers.js";
 
 const LAST_VERDICT_MS = 2000;
+const SETTLED_MS = 1500; // seen for this long, the learner is in place and assigned work can start
 
 /** @type {import("./types.js").Exercise} */
 const exercise = pageData("practice-data");
@@ -20,18 +22,28 @@ const sender = new Sender((frame) => link.send(frame));
 /** Whether the learner means to be practising. A new connection waits until it is told so. */
 let running = Boolean(exercise.talker);
 let aim = "";
+let mayStartItself = Boolean(exercise.startsItself);
+let unseenMs = Infinity;
 const updateWakeLock = screenKeeper(() => running);
 
 const link = new Link(exercise.socket, {
   onOpen() {
     sender.reset();
+    showWatchers([], () => {});
     if (aim) link.send(`aim ${aim}`);
     if (running) setRunning(true);
   },
   onMessage(message) {
     if (message.type === "state") return onState(message);
+    if (message.type === "watchers") return showWatchers(message.watchers, (command) => link.send(command));
+    if (message.type === "aim") {
+      aim = exercise.vowels[message.ipa].group;
+      return screen.showAim(message.ipa);
+    }
     sender.answered(message);
     screen.showResult(message);
+    if (message.status !== "ok" || unseenMs === Infinity) unseenMs = performance.now();
+    if (mayStartItself && performance.now() - unseenMs > SETTLED_MS) setRunning(true);
   },
   onDrop: () => screen.showWaiting(gettext("Connecting again…")),
   onFail: (reason) => stop([gettext("Practice stopped"), reason]),
@@ -40,6 +52,7 @@ const link = new Link(exercise.socket, {
 /** @param {import("./types.js").State} state */
 function onState(state) {
   screen.showState(state);
+  document.querySelector('[name="resting_width"]')?.setAttribute("value", String(state.resting_width ?? ""));
   if (state.refusal) setRunning(false);
   if (state.phase === "done") setTimeout(finish, LAST_VERDICT_MS);
 }
@@ -47,6 +60,7 @@ function onState(state) {
 /** @param {boolean} wanted */
 function setRunning(wanted) {
   running = wanted;
+  mayStartItself = false;
   link.send(wanted ? "start" : "pause");
   updateWakeLock();
 }
@@ -68,6 +82,7 @@ function stop(problem) {
   link.close();
   closeCamera();
   setRunning(false);
+  showWatchers([], () => {});
   screen.showProblem(problem);
 }
 

@@ -48,7 +48,7 @@ export class Screen {
     part("#pause").hidden = state.phase === "waiting" || state.phase === "done";
     this.#mirror.zoomed = state.phase !== "waiting";
     for (const gauge of this.#gauges) gauge.restingWidthMm = state.resting_width_mm;
-    showSteps(this.#exercise.steps, state);
+    showSteps(state);
     showVerdict(justScored ? state : null, this.#exercise);
     this.#showSetup(state);
     this.#showVowel(state);
@@ -61,8 +61,7 @@ export class Screen {
     this.#mirror.matched = matched !== "";
     this.#mirror.draw();
     this.#cue.show(say, progress);
-    this.#gauges[0].show(seen?.shape[0], target?.a, target?.a_radius);
-    this.#gauges[1].show(seen?.shape[1], target?.b, target?.b_radius);
+    this.#gauges.forEach((gauge, axis) => gauge.show(seen?.shape[axis], target));
     this.#plane.show(seen?.shape, matched);
     this.#start.disabled = false;
     if (this.state?.phase === "free" && !this.#aim) {
@@ -95,16 +94,22 @@ export class Screen {
     const buttons = Object.entries(this.#exercise.vowels).map(([ipa, { example, group }]) => {
       const button = Object.assign(document.createElement("button"), { className: "button small ipa", ariaPressed: "false" });
       button.textContent = `/${ipa}/ ${example}`;
+      button.value = ipa;
       button.onclick = () => {
-        this.#aim = this.#aim === ipa ? "" : ipa;
-        for (const other of buttons) other.ariaPressed = String(other === button && this.#aim !== "");
-        if (this.state) this.#showVowel(this.state);
+        this.showAim(this.#aim === ipa ? "" : ipa);
         onAim(this.#aim && group);
       };
       return button;
     });
     part("#aims").replaceChildren(...buttons);
     part("#aims").hidden = false;
+  }
+
+  /** The vowel of free play, chosen by the learner or by a therapist who is watching. @param {string} ipa */
+  showAim(ipa) {
+    this.#aim = ipa;
+    for (const button of part("#aims").querySelectorAll("button")) button.ariaPressed = String(button.value === ipa);
+    if (this.state) this.#showVowel(this.state);
   }
 
   /** @param {State} state */
@@ -116,15 +121,15 @@ export class Screen {
   }
 
   /** @param {State} state */
-  #showVowel({ phase, step, targets }) {
-    const ipa = phase === "free" ? this.#aim : phase === "trial" ? this.#exercise.steps[step] : "";
+  #showVowel({ phase, step, steps, targets }) {
+    const ipa = phase === "free" ? this.#aim : phase === "trial" ? steps[step] : "";
     const vowel = this.#exercise.vowels[ipa];
     this.#mirror.target = targets[vowel?.group];
     this.#model.show(phase === "widest" ? Object.values(targets).sort((one, other) => other.b - one.b)[0] : this.target);
     this.#plane.showTargets(targets, (group) => this.#vowelsOf(group).join(" "), vowel?.group);
     this.#showPrompt(ipa);
     // Between tries this tells of the vowel to come, since that is when there is time to read.
-    const coming = ipa || this.#exercise.steps[step];
+    const coming = ipa || steps[step];
     part("#unseen").hidden = !coming;
     if (coming) part("#unseen p").textContent = `/${coming}/ ${this.#exercise.vowels[coming].unseen}`;
   }

@@ -23,7 +23,7 @@ class Patient(models.Model):
         return str(self.user)
 
     def get_absolute_url(self) -> str:
-        return reverse("caseload:manage", args=[self.pk])
+        return reverse("therapy:patient", args=[self.pk])
 
     @property
     def is_discharged(self) -> bool:

@@ -51,7 +51,7 @@ def share(request: UserRequest, patient_id: int) -> HttpResponse:
     if "hand_over" in request.POST:
         team.remove(patient, request.user, by=request.user)
         messages.success(request, _("%(patient)s is handed over to %(colleague)s.") % names)
-        return redirect("core:home")
+        return redirect("therapy:caseload")
     messages.success(request, _("%(colleague)s can now work with %(patient)s.") % names)
     return redirect("caseload:manage", patient.pk)
 
@@ -65,7 +65,7 @@ def unshare(request: UserRequest, patient_id: int, care_id: int) -> HttpResponse
         messages.error(request, _("A patient needs a therapist. Hand them over, or discharge them."))
         return redirect("caseload:manage", patient.pk)
     team.remove(patient, care.therapist, by=request.user)
-    return redirect("core:home") if care.therapist == request.user else redirect("caseload:manage", patient.pk)
+    return redirect("therapy:caseload") if care.therapist == request.user else redirect("caseload:manage", patient.pk)
 
 
 @require_POST

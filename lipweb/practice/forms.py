@@ -7,11 +7,13 @@ from analysis.coaching.exercises import Exercise, Plan, plan_exercise
 from analysis.phonetics.vowels import VowelSet
 from lipweb.practice.wording import group_name
 
+BY_BUTTON = (Exercise.PAIR, Exercise.ALL, Exercise.FREE)
+
 
 class ExerciseForm(forms.Form):
     """Each button of the page sends either an `exercise`, or the one `vowel` to practise."""
 
-    exercise = forms.ChoiceField(choices=[(kind, kind) for kind in Exercise if kind != Exercise.ONE], required=False)
+    exercise = forms.ChoiceField(choices=[(kind, kind) for kind in BY_BUTTON], required=False)
     vowel = forms.ChoiceField(required=False)
     first = forms.ChoiceField(label=_("First vowel"), required=False)
     second = forms.ChoiceField(label=_("Second vowel"), required=False)
@@ -47,4 +49,5 @@ class ExerciseForm(forms.Form):
             raise forms.ValidationError(_("Those two vowels look alike on the lips. Choose a pair from two groups."))
 
     def plan(self) -> Plan:
-        return plan_exercise(self.kind, self.vowels, self.chosen, measure_widest=self.cleaned_data["measure_widest"])
+        widest = self.cleaned_data.get("measure_widest", False)
+        return plan_exercise(self.kind, self.vowels, self.chosen, measure_widest=widest)

@@ -23,6 +23,19 @@ def counts(prefix: str = "") -> dict[str, Count]:
     }
 
 
+def ruled_as(outcome: Outcome) -> Q:
+    return Q(ruling=outcome) | Q(ruling="", outcome=outcome)
+
+
+def ruled_counts() -> dict[str, Count]:
+    """As `counts`, but with a therapist's ruling in place of the measured outcome where there is one."""
+    return {
+        "hits": Count("pk", filter=ruled_as(Outcome.HIT)),
+        "scored": Count("pk", filter=~ruled_as(Outcome.UNMEASURED)),
+        "tried": Count("pk"),
+    }
+
+
 def by_vowel(trials: QuerySet[Trial], vowels: VowelSet) -> list[dict[str, Any]]:
     """In the set's own order."""
     rows = {row["ipa"]: row for row in trials.values("ipa").annotate(**counts())}

@@ -1,8 +1,9 @@
 from django.urls import path
 
 from lipweb.practice.consumers import PracticeConsumer
+from lipweb.privacy.sockets import guarded, has_consent
 
 websocket_urlpatterns = [
     path("ws/practice/demo/", PracticeConsumer.as_asgi()),
-    path("ws/practice/<uuid:session_id>/", PracticeConsumer.as_asgi()),
+    path("ws/practice/<uuid:session_id>/", guarded(PracticeConsumer.as_asgi(), has_consent)),
 ]

@@ -3,11 +3,12 @@
 from typing import Any
 
 from analysis.coaching.exercises import Plan
-from analysis.phonetics.vowels import Target, VowelSet
+from analysis.phonetics.vowels import Target, VowelSet, vowel_set
 from lipweb.practice import wording
 
 
-def screen_data(vowels: VowelSet, plan: Plan, **more: Any) -> dict[str, Any]:
+def screen_data(language: str, plan: Plan, **more: Any) -> dict[str, Any]:
+    vowels = vowel_set(language).regrouped(plan.targets, plan.groups) if plan.groups else vowel_set(language)
     return {
         "vowels": {
             vowel.ipa: {"example": vowel.example, "group": vowel.group, "unseen": wording.unseen(vowel)}
@@ -19,14 +20,16 @@ def screen_data(vowels: VowelSet, plan: Plan, **more: Any) -> dict[str, Any]:
     }
 
 
-def groups(vowels: VowelSet) -> list[dict[str, Any]]:
+def groups(vowels: VowelSet, shown: dict[str, Target] | None = None) -> list[dict[str, Any]]:
+    """Targets in `shown` are drawn in place of the set's own."""
     return [
         {
+            "key": group,
             "name": wording.group_name(group),
             "mouth": _mouth(target),
             "vowels": [vowel for vowel in vowels.practised if vowel.group == group],
         }
-        for group, target in vowels.groups.items()
+        for group, target in (vowels.groups | (shown or {})).items()
     ]
 
 

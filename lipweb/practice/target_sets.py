@@ -6,7 +6,7 @@ from django.apps import apps
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from analysis.phonetics.vowels import Target, vowel_set
+from analysis.phonetics.vowels import Target, VowelSet, vowel_set
 from lipweb.accounts.models import User
 
 STARTER = "starter"
@@ -20,6 +20,13 @@ class TargetSet:
     description: str
     groups: dict[str, Target]
     vowels: dict[str, str]  # each one's practice group, by IPA symbol
+    resting_width: float | None = None  # pinned for a patient
+
+    def members(self, group: str) -> list[str]:
+        return [ipa for ipa, its_group in self.vowels.items() if its_group == group]
+
+    def regroup(self, language: str) -> VowelSet:
+        return vowel_set(language).regrouped(self.groups, self.vowels)
 
 
 def starter(language: str) -> TargetSet:

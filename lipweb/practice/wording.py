@@ -30,6 +30,7 @@ def cues() -> dict[str, str]:
         Cue.PART: _("Open a little"),
         Cue.HOLD: _("Hold it still"),
         Cue.COPY: _("Make this shape"),
+        Cue.SAY: _("Say this vowel and hold it"),
         Cue.RELAX: _("Relax your lips"),
         Cue.SHUT: _("Close your lips"),
         Cue.WIDEST: _("Open as wide as feels good"),

@@ -1,11 +1,13 @@
 """The log of who has viewed, changed or exported a person's record."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.apps import apps
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Max
 from django.db.models.functions import TruncDate
+from django.utils import timezone
 
 from lipweb.accounts.access import UserRequest
 from lipweb.accounts.models import User
@@ -23,6 +25,15 @@ def record(actor: User, subject_id: int, action: Action, **where: str) -> None:
 def record_request(request: UserRequest, subject_id: int, action: Action) -> None:
     app = request.resolver_match.app_name if request.resolver_match else ""
     record(request.user, subject_id, action, app=app, path=request.path[:LONGEST_PATH])
+
+
+def record_list(request: UserRequest, subject_ids: list[int]) -> None:
+    """A page with a line on each of these people. It is opened all day long, so each hears of it once a day."""
+    alike = {"actor": request.user, "action": Action.LISTED}
+    logged = AuditEntry.objects.filter(made_at__gte=timezone.now() - timedelta(days=1), **alike)
+    unlogged = set(subject_ids) - set(logged.values_list("subject_id", flat=True))
+    name = full_name(request.user)
+    AuditEntry.objects.bulk_create(AuditEntry(subject_id=pk, actor_name=name, **alike) for pk in sorted(unlogged))
 
 
 def full_name(user: User) -> str:

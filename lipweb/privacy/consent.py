@@ -4,6 +4,7 @@ from functools import wraps
 from typing import Any, cast
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
@@ -14,10 +15,14 @@ from lipweb.privacy.changes import access_changed
 from lipweb.privacy.models import CONSENT_WORDING, Consent
 
 
-def current(user: User) -> Consent | None:
+def standing() -> QuerySet[Consent]:
     """What a patient agreed to alone stops counting when their therapist records that they are a minor."""
-    standing = user.consents.filter(withdrawn_at=None, wording=CONSENT_WORDING)
-    return standing.exclude(guardian="", user__patient__is_minor=True).first()
+    given = Consent.objects.filter(withdrawn_at=None, wording=CONSENT_WORDING)
+    return given.exclude(guardian="", user__patient__is_minor=True)
+
+
+def current(user: User) -> Consent | None:
+    return standing().filter(user=user).first()
 
 
 @transaction.atomic

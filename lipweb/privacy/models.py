@@ -24,6 +24,7 @@ class Consent(models.Model):
 
 class Action(models.TextChoices):
     VIEWED = "viewed", _("Viewed")
+    LISTED = "listed", _("Saw a summary in their caseload")
     CHANGED = "changed", _("Changed")
     EXPORTED = "exported", _("Exported")
     WATCHED = "watched", _("Watched live")
@@ -43,6 +44,9 @@ class AuditEntry(models.Model):
     detail = models.CharField(max_length=200, blank=True)
     path = models.CharField(max_length=200, blank=True)
     made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = (models.Index(fields=("actor", "made_at")),)
 
     def __str__(self) -> str:
         return f"{self.actor_name} {self.action}"

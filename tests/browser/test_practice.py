@@ -35,6 +35,8 @@ def open_practice(site, open_page, request):
         prepare(page)
         page.get_by_role("link", name="Start practising").click()
         page.get_by_role("button", name=button).click()
+        page.get_by_label("I am an adult").check()
+        page.get_by_role("button", name="I agree").click()
         return page
 
     return open_one

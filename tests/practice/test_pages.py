@@ -6,10 +6,12 @@ from django.utils import timezone
 
 from analysis.phonetics.vowels import vowel_set, vowel_sets
 from lipweb.practice.models import Session, Trial
+from lipweb.privacy import consent
 
 
 @pytest.fixture
 def client(learner, client_for):
+    consent.give(learner)
     return client_for(learner)
 
 
@@ -107,7 +109,9 @@ def test_progress_takes_the_same_few_queries_for_a_long_history(client, django_a
 
 def test_no_one_else_sees_or_ends_a_session(client, client_for, stranger, therapist, admin):
     session = add_trials(start(client), "hit")
-    for other in map(client_for, (stranger, therapist, admin)):
+    for user in (stranger, therapist, admin):
+        consent.give(user)
+        other = client_for(user)
         assert other.get(f"/practice/{session.pk}/").status_code == 404
         assert other.get(f"/progress/{session.pk}/").status_code == 404
         assert other.post(f"/practice/{session.pk}/finish/").status_code == 404

@@ -23,6 +23,7 @@ from lipweb.asgi import application
 from lipweb.practice import frames, inbox, sessions
 from lipweb.practice.camera_socket import MOST_SOCKETS_PER_USER, REFUSED, SUPERSEDED
 from lipweb.practice.models import Session, Trial
+from lipweb.privacy import consent
 from tests.practice.crops import Encoder
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -87,6 +88,7 @@ def session(learner):
 
 @pytest.fixture
 def headers(learner, socket_headers):
+    consent.give(learner)
     return socket_headers(learner)
 
 

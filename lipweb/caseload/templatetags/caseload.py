@@ -1,7 +1,11 @@
+from datetime import date
 from typing import Any
 
 from django import template
 from django.http import HttpRequest
+from django.utils.dates import WEEKDAYS
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext as _
 
 from lipweb.caseload.models import Patient
 from lipweb.core.navigation import links
@@ -13,6 +17,17 @@ register = template.Library()
 def patient_tabs(request: HttpRequest, patient: Patient) -> list[dict[str, Any]]:
     """Any app adds tabs as `patient_tabs` on its AppConfig. Each address takes the patient's id."""
     return links("patient_tabs", request, patient.pk)
+
+
+@register.simple_tag
+def week(days: list[tuple[date, bool]]) -> str:
+    """A dot for each day, ticked if it had practice."""
+    named = [(str(WEEKDAYS[day.weekday()]), practised) for day, practised in days]
+    dots = format_html_join(
+        "", '<i class="{}">{}</i>', (("practised", "✓") if on else ("", name[0]) for name, on in named)
+    )
+    label = _("Practised on: %s") % (", ".join(name for name, practised in named if practised) or _("no day"))
+    return format_html('<div class="week" role="img" aria-label="{0}" title="{0}">{1}</div>', label, dots)
 
 
 @register.filter

@@ -1,0 +1,1 @@
+"""Ways to get an account with no email: invitations, and open sign-up if the admin allows it."""

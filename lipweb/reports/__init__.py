@@ -1,0 +1,1 @@
+"""Printable progress reports, with a SOAP note that the therapist edits."""

@@ -1,0 +1,1 @@
+"""Looking back at a patient's work: charts, sessions, replays, rulings, notes and the CSV of trials."""
