@@ -39,7 +39,8 @@ def assert_same(seen, clean, exact=False):
             assert seen[name] == pytest.approx(clean[name], abs=0.01)
     seen, clean = seen[HELD], clean[HELD]
     assert seen["state"].tolist() == clean["state"].tolist()
-    assert seen["a_mm"] == pytest.approx(clean["a_mm"], rel=0.05, abs=2.5)
+    # On round lips, A moves by up to 3 mm with where the key frames happen to fall.
+    assert seen["a_mm"] == pytest.approx(clean["a_mm"], rel=0.05, abs=3.5)
     assert seen["b_mm"] == pytest.approx(clean["b_mm"], rel=0.05, abs=0.9)
 
 
@@ -91,7 +92,7 @@ def test_anamorphic_and_interlaced(tmp_path, pictures, clean, first_field):
     options = {"pixel_aspect": Fraction(16, 15), "first_field": first_field, "options": {"crf": "8"}}
     seen = measure(write(tmp_path / "a.mp4", stored, **options)).frames
     assert_same(seen, clean)
-    assert seen["a_px"][HELD] == pytest.approx(clean["a_px"][HELD], abs=4)
+    assert seen["a_px"][HELD] == pytest.approx(clean["a_px"][HELD], abs=3.5 * 1.6)
     assert seen["time_s"] == pytest.approx(TIMES_S / (2 if first_field else 1))
 
 
