@@ -1,6 +1,6 @@
 """Every corpus page with 5,000 recordings and one of an hour, against the limits of 1 s and 2 MB.
 
-    python benchmarks/corpus_pages.py
+    python -m benchmarks.corpus_pages
 
 The data are synthetic. One clip is really measured; the 5,000 are copies of its rows with scattered vowels, and the
 hour repeats its packets, labels and frames. Times are of each address's first request to a running server. Sizes leave
@@ -16,8 +16,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 RECORDINGS, SPEAKERS, MARKS = 5000, 50, 4800  # as many marks as the paper had
 HOUR_S, RATE_HZ, CLIP_S = 3600, 50, 3

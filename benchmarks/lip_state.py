@@ -1,18 +1,18 @@
 """How often the two lip-state classifiers are right, on their own speaker and on unseen ones, as a Markdown table.
 
-python benchmarks/lip_state.py
+python -m benchmarks.lip_state
 """
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from methods import GRID, PHOTOS, read_rows
 
 from analysis.formats.media import open_media
 from analysis.measuring.lip_state import Example, LipState, NetworkState, SvcState
 from analysis.measuring.method import Mouth
 from analysis.pipeline import Pipeline
+from benchmarks.methods import GRID, PHOTOS, read_rows
 
 CLIPS_EACH_WAY = 25
 FOLDS = 5

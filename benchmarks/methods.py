@@ -1,13 +1,11 @@
 """Accuracy and speed of every measuring method, through `lipweb measure`, as a Markdown table.
 
-python benchmarks/methods.py [--clips 100] [--every 1] [METHOD...]
+python -m benchmarks.methods [--clips 100] [--every 1] [METHOD...]
 """
 
 import argparse
 import csv
-import os
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -18,10 +16,9 @@ import numpy as np
 
 from analysis.formats.annotations import read_annotation
 from analysis.measuring.registry import METHODS, is_fittable
+from benchmarks.common import DATA, SHARED, grid_clips, python
 
-ROOT = Path(__file__).resolve().parents[1]
-SHARED = Path(os.environ.get("LIPWEB_SHARED_DIR", ROOT.parent / "shared"))
-GRID, PHOTOS = SHARED / "data/grid", SHARED / "data/lips-truth"
+GRID, PHOTOS = DATA / "grid", DATA / "lips-truth"
 HEADER = (
     "| Method | A narrow, mm | A open, mm | B, mm | Open or closed | Photos measured "
     "| d′ | Frames measured | CPU ms a frame | CPU ratio | Fit, CPU s |"
@@ -32,11 +29,7 @@ Rows = list[dict[str, str]]
 
 def lipweb(*arguments: object) -> float:
     """Runs a command and gives its CPU seconds."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    done = subprocess.run([sys.executable, ROOT / "manage.py", *map(str, arguments)], capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return python("manage.py", *arguments).cpu_s
 
 
 def read_rows(path: Path) -> Rows:
@@ -77,8 +70,7 @@ def main() -> None:
     parser.add_argument("--clips", type=int, default=100, help="how many of GRID speaker s1's clips")
     parser.add_argument("--every", type=int, default=1, help="score only every so many photos")
     options = parser.parse_args()
-    clips = sorted((GRID / "s1").glob("*.mp4"))
-    clips = clips[:: max(1, len(clips) // options.clips)][: options.clips]
+    clips = grid_clips(options.clips)
     print(HEADER, "|---" + "|--:" * (HEADER.count("|") - 2) + "|", sep="\n")
     baseline_s = None
     with tempfile.TemporaryDirectory() as name:

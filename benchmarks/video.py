@@ -1,6 +1,6 @@
 """CPU time to get a mouth's pixels from each frame, beside converting whole frames with PyAV.
 
-python benchmarks/video.py CLIP...
+python -m benchmarks.video CLIP...
 """
 
 import sys
