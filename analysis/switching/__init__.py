@@ -1,0 +1,1 @@
+"""The lip switch: phrases chosen by opening and closing the lips."""

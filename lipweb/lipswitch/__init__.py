@@ -1,0 +1,1 @@
+"""The lip switch: its page, its socket and each user's phrase board."""
