@@ -1,0 +1,1 @@
+"""Lipreading drills and experiments, and the corpora released for them."""
