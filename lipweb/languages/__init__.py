@@ -1,0 +1,1 @@
+"""The language of the pages: English, or a translation for learners."""

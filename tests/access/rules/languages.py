@@ -1,0 +1,3 @@
+from tests.access.cast import ANYONE
+
+RULES = {"languages:choose": ANYONE, "languages:catalogue": ANYONE}
