@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from uuid import uuid4
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
@@ -19,6 +19,7 @@ from lipweb.jobs.work import LeaseLost, Work
 logger = logging.getLogger(__name__)
 
 TURN_S = 3  # a worker then goes back to the queue, so that a short job need not wait for a long one
+RETRY_S = 1
 WORKER_NAME_VARIABLE = "LIPWEB_WORKER_NAME"
 
 
@@ -67,11 +68,22 @@ def run(piece: Piece) -> None:
         pass
     except Exception as error:
         with suppress(LeaseLost):  # then the error is only that the piece's subject was deleted under it
-            work.fail(describe(error))
+            _record_failure(work, describe(error))
             if not isinstance(error, InputError):
                 logger.exception("Piece %d of job %d failed", piece.pk, piece.job_id)
     finally:
         work.clean_up()
+
+
+def _record_failure(work: Work, message: str) -> None:
+    """Wait out a full disk or a database that is down. Giving up would leave the piece leased to an idle worker."""
+    while True:
+        try:
+            work.fail(message)
+            return
+        except (OperationalError, InterfaceError):
+            connection.close()
+            time.sleep(RETRY_S)
 
 
 @transaction.atomic
