@@ -14,6 +14,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lipweb.settings")
 EMBEDDED_BROKER: Path | None = None if settings.REDIS_URL else settings.DATA_DIR / "broker.sqlite3"
 POLLING_INTERVAL_S = 0.2  # how long an idle worker may take to notice a job
 BUSY_TIMEOUT_S = 30
+REDIS_TIMEOUT_S = 5  # a Redis that has hung must not hang the page that starts a job
 
 app = Celery("lipweb")
 app.conf.update(
@@ -36,6 +37,8 @@ if EMBEDDED_BROKER:
 
     Transport.polling_interval = POLLING_INTERVAL_S  # the transport option of this name would reach SQLAlchemy
     app.conf.broker_transport_options = {"connect_args": {"timeout": BUSY_TIMEOUT_S}}
+else:
+    app.conf.broker_transport_options = {"socket_connect_timeout": REDIS_TIMEOUT_S, "socket_timeout": REDIS_TIMEOUT_S}
 
 
 @app.task(name="lipweb.work_on")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
 
 from lipweb.data_dir import open_data_dir, secret_key
 
@@ -16,7 +17,16 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 
 DEBUG = os.environ.get("LIPWEB_DEBUG") == "1"
 SECRET_KEY = secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("LIPWEB_HOSTS", "").replace(",", " ").split()]
+PUBLIC_HOSTS = os.environ.get("LIPWEB_HOSTS", "").replace(",", " ").split()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
+
+# A proxy ends HTTPS, and says in X-Forwarded-For and X-Forwarded-Proto who asked and how.
+BEHIND_PROXY = os.environ.get("LIPWEB_PROXY") == "1"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_PROXY
+SECURE_REDIRECT_EXEMPT = ["^healthz"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_PROXY else 0
+# HSTS for subdomains, and preloading, would decide for the other sites on a clinic's domain.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 SITE_APPS = sorted(f"lipweb.{path.parent.name}" for path in PACKAGE_DIR.glob("*/apps.py"))
 INSTALLED_APPS = [
@@ -29,6 +39,7 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "lipweb.hosting.middleware.security_headers",
     "django.middleware.security.SecurityMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -38,6 +49,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "lipweb.accounts.middleware.personal_pages",
     "lipweb.languages.choosing.english_for_staff",
+    "lipweb.hosting.middleware.end_sockets_at_logout",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -84,6 +96,10 @@ if REDIS_URL:
         "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": 15}]},
     }
 WEBSOCKET_MAX_MESSAGE_BYTES = 2 * 1024 * 1024  # several times a whole 1080p frame as JPEG
+try:
+    MAX_LEARNERS = int(os.environ.get("LIPWEB_MAX_LEARNERS") or 20)  # at once, in one server process
+except ValueError:
+    raise ImproperlyConfigured("LIPWEB_MAX_LEARNERS must be a whole number.") from None
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -107,7 +123,12 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG else "lipweb.hosting.logs.PrivateFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},

@@ -10,11 +10,13 @@ from tests.server import PASSWORD, ROOT, Site
 
 # Sync Playwright leaves an event loop running in the main thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+# At their usual low priority, workers would starve beside the tests of another process.
+os.environ["LIPWEB_WORKER_NICENESS"] = "1"
 
 
 def pytest_collection_modifyitems(items):
     """Browser tests go last, since async tests cannot start while Playwright's loop runs."""
-    items.sort(key=lambda item: "playwright" in item.fixturenames)
+    items.sort(key=lambda item: item.path.is_relative_to(ROOT / "tests/browser"))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -116,10 +118,12 @@ def run_jobs(db):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One running `lipweb serve` for the whole run, with the accounts learner, stranger, therapist and admin."""
-    with Site(tmp_path_factory.mktemp("site")) as running:
+    watched = {"PYTHONPATH": str(ROOT / "tests/offline"), "LIPWEB_MAX_LEARNERS": "100"}
+    with Site(tmp_path_factory.mktemp("site"), **watched) as running:
         running.start()
         running.add_users(learner="learner", stranger="learner", therapist="therapist", admin="admin")
         yield running
+        assert not (running.folder / "other-hosts").exists(), (running.folder / "other-hosts").read_text()
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from http.client import HTTPConnection
+from functools import partial
+from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 
 import psutil
@@ -35,8 +36,8 @@ class Site:
         self.folder = folder
         self.data_dir = folder / "data"
         self.program = program
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.host, self.port = "127.0.0.1", free_port()
+        self.tls = None  # a client's SSLContext, if the site serves HTTPS
         self.process = None
         self.environment = {
             **os.environ,
@@ -53,14 +54,22 @@ class Site:
         self.kill()
 
     @property
+    def url(self):
+        return f"{'https' if self.tls else 'http'}://{self.host}:{self.port}"
+
+    @property
     def log(self):
         return (self.folder / "log").read_text()
 
-    def start(self, workers=1):
+    def start(self, workers=1, *options):
+        self.launch("serve", "--port", self.port, "--workers", workers, *options)
+        wait_until(self.answers)
+
+    def launch(self, *arguments):
+        """Start a `lipweb` command that runs until it is killed."""
         with (self.folder / "log").open("a") as log:
-            command = [*self.program, "serve", "--port", str(self.port), "--workers", str(workers)]
+            command = [*self.program, *map(str, arguments)]
             self.process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=log, stderr=log)
-        wait_until(self._answers)
 
     def processes(self):
         """The server, then its workers."""
@@ -103,17 +112,21 @@ class Site:
         )
 
     def get(self, path, **headers):
+        return self.send("GET", path, None, **headers)
+
+    def send(self, method, path, body, **headers):
         """The response, with its bytes in `body`."""
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=30)
+        connect = partial(HTTPSConnection, context=self.tls) if self.tls else HTTPConnection
+        connection = connect(self.host, self.port, timeout=30)
         try:
-            connection.request("GET", path, headers={name.replace("_", "-"): value for name, value in headers.items()})
+            connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
             response = connection.getresponse()
             response.body = response.read()
             return response
         finally:
             connection.close()
 
-    def _answers(self):
+    def answers(self):
         assert self.process.poll() is None, self.log
         with suppress(OSError):
             return self.get("/healthz").status == 200

@@ -43,7 +43,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def lipweb(footage: Footage) -> Iterator[Server]:
-    with TemporaryDirectory() as folder, Site(Path(folder)) as site:
+    with TemporaryDirectory() as folder, Site(Path(folder), LIPWEB_MAX_LEARNERS="1000") as site:
         site.start()
         seats = json.loads(site.python(ADD_LEARNERS))
         yield Server("lipweb", site.processes()[0], f"127.0.0.1:{site.port}", seats, footage.crops)

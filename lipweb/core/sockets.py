@@ -11,6 +11,8 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 
 from lipweb.core.discovery import app_modules
+from lipweb.hosting.capacity import with_seats
+from lipweb.languages.choosing import in_page_language
 
 Scope = dict[str, Any]
 
@@ -18,7 +20,7 @@ Scope = dict[str, Any]
 def socket_application() -> Any:
     routes = [route for module in app_modules("routing") for route in module.websocket_urlpatterns]
     router = URLRouter([*routes, re_path("", WebsocketDenier.as_asgi())])
-    return _only_if(_from_own_page, AuthMiddlewareStack(_only_if(_logged_in, router)))
+    return in_page_language(_only_if(_from_own_page, AuthMiddlewareStack(_only_if(_logged_in, with_seats(router)))))
 
 
 def _only_if(allowed: Callable[[Scope], bool], application: Any) -> Any:

@@ -15,7 +15,7 @@ from uuid import uuid4
 
 from django.db import connection
 
-from lipweb.jobs import leases
+from lipweb.jobs import heartbeats, leases
 from lipweb.jobs.running import WORKER_NAME_VARIABLE
 
 logger = logging.getLogger(__name__)
@@ -51,6 +51,7 @@ class Workers:
             process.kill()
         for process in self._processes.values():
             process.communicate()
+        heartbeats.end(self._processes)
         leases.release(self._processes, crashed=False)
 
     def _keep(self) -> None:
@@ -65,6 +66,7 @@ class Workers:
 
     def _tick(self) -> None:
         self._replace_ended()
+        heartbeats.renew(self._processes)
         leases.renew(self._processes)
         for name in leases.stuck(self._processes):
             self._processes[name].kill()
@@ -79,6 +81,7 @@ class Workers:
         for name, process in list(self._processes.items()):
             if process.poll() is not None:
                 logger.warning("A job worker ended with status %d. Starting another.", process.returncode)
+                heartbeats.end([name])
                 leases.release([name], crashed=True)
                 self._processes.pop(name).communicate()
         while len(self._processes) < self._count:

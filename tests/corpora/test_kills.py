@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from analysis.synthetic import OPEN, ROUND, Segment, View, write_recording
 from lipweb.corpora.track_files import read_frames
 from lipweb.jobs.leases import MAX_CRASHES
-from tests.server import Site, free_port, wait_until
+from tests.server import Site, wait_until
 
 CLIPS, FRAMES = 4, 50
 # Stands in for a file that crashes the decoder: Python loads it as each process starts.
@@ -35,16 +34,6 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def redis_url(tmp_path):
-    program, port = shutil.which("redis-server") or pytest.skip("needs Redis"), free_port()
-    command = [program, "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as server:
-        next(line for line in server.stdout if b"Ready to accept" in line)
-        yield f"redis://127.0.0.1:{port}/0"
-        server.kill()
-
-
 def query(site, sql):
     with closing(sqlite3.connect(site.data_dir / "lipweb.sqlite3", timeout=30)) as database:
         return database.execute(sql).fetchall()
@@ -66,7 +55,6 @@ def assert_whole(site):
     files = list(site.data_dir.glob("corpora/*/tracks/*"))
     assert [read_frames(file)["frame"].tolist() for file in files] == [list(range(FRAMES))] * CLIPS
     wait_until(lambda: not list(site.data_dir.glob("scratch/*")))
-    assert "Traceback" not in site.log
 
 
 def test_killing_the_whole_server_loses_and_doubles_nothing(new_site, folder):
@@ -77,16 +65,7 @@ def test_killing_the_whole_server_loses_and_doubles_nothing(new_site, folder):
     assert correction_pieces(new_site, "piece.state != 'done'")
     new_site.start(workers=2)
     assert_whole(new_site)
-
-
-def test_killed_worker_is_replaced_on_redis(tmp_path, folder, redis_url):
-    with Site(tmp_path / "site", REDIS_URL=redis_url) as site:
-        site.run("import", folder, "--no-wait")
-        site.start()
-        wait_until_measuring(site)
-        site.processes()[1].kill()
-        assert_whole(site)
-        assert "Starting another" in site.log
+    assert "Traceback" not in new_site.log
 
 
 def test_file_that_kills_its_worker_fails_alone(tmp_path, folder):

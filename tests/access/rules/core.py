@@ -1,3 +1,3 @@
-from tests.access.cast import ANYONE, LOGGED_IN
+from tests.access.cast import LOGGED_IN
 
-RULES = {"core:home": LOGGED_IN, "core:health": ANYONE, "core:translations": ANYONE}
+RULES = {"core:home": LOGGED_IN}

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
 from analysis.corpus.paths import list_folder
@@ -13,6 +13,7 @@ from analysis.errors import InputError
 from analysis.phonetics.vowels import vowel_set
 from lipweb.corpora import following, jobs, uploads
 from lipweb.corpora.models import Corpus
+from lipweb.hosting.migrating import migrate
 from lipweb.jobs.workers import default_count
 
 
@@ -30,7 +31,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, paths: list[Path], workers: int, **options: Any) -> None:
         paths = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (a link keeps its own name)
         files = {name: file for path in paths for name, file in _files(path).items()}
-        call_command("migrate", verbosity=0, interactive=False)
+        migrate()
         try:
             corpus = _corpus(
                 options["name"] or (paths[0].name if paths[0].is_dir() else paths[0].stem), options["language"]

@@ -1,0 +1,1 @@
+"""Running the site for others: headers, health, logs, capacity, HTTPS and backups."""
