@@ -113,7 +113,7 @@ SESSION_COOKIE_NAME = "lipweb_session"
 CSRF_COOKIE_NAME = "lipweb_csrf"
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("fr", "French"), ("ja", "Japanese")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 LANGUAGE_COOKIE_NAME = "lipweb_language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
