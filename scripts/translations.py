@@ -75,8 +75,8 @@ def source_strings(domain: str) -> Catalog:
             code = re.sub(r"(?m)^\s+", "", templatize(code))  # Python calls, which Babel wants without indents
         method = "javascript" if path.suffix == ".js" else "python"
         found = extract(method, BytesIO(code.encode()), KEYWORDS, options={"parse_template_string": True})
-        for _line, text, _comments, context in found:
-            strings.add(text, locations=[(path.relative_to(ROOT).as_posix(), None)], context=context)
+        for line, text, _comments, context in found:
+            strings.add(text, locations=[(path.relative_to(ROOT).as_posix(), line)], context=context)
     return strings
 
 
