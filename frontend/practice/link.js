@@ -26,7 +26,7 @@ export class Link {
 
   /** @param {string} path @param {Listener} listener */
   constructor(path, listener) {
-    this.#url = location.origin.replace(/^http/, "ws") + path;
+    this.#url = `${location.origin.replace(/^http/, "ws")}${path}?lang=${document.documentElement.lang}`;
     this.#listener = listener;
   }
 

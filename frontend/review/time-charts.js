@@ -3,7 +3,7 @@
 import { gettext } from "../shared/text.js";
 
 /** @typedef {{day: string, probe: string, hits: number, scored: number, tried: number, gap: number | null, interval: number[]}} Day */
-/** @typedef {{days: Day[], retest: number[] | null, changes: string[], goal: number | null}} History */
+/** @typedef {{days: Day[], retest: number[] | null, changes: string[], goals: {probes?: number, practice?: number}}} History */
 
 const DAY_MS = 24 * 3600 * 1000;
 export const FIXED = { fixedrange: true }; // so that a finger on a chart scrolls the page
@@ -14,6 +14,9 @@ const KINDS = [
   { probe: "progress", name: gettext("Progress"), color: "var(--accent)", symbol: "diamond", size: 11 },
   { probe: "maintenance", name: gettext("Maintenance"), color: "var(--series-6)", symbol: "triangle-up", size: 11 },
 ];
+
+/** @param {string} text @param {string} textposition */
+const label = (text, textposition) => ({ text, textposition, font: { size: 11, color: "var(--muted)" } });
 
 /** One trace for each kind among the days. @param {Day[]} days @param {(days: Day[], colour: string) => object} fill */
 function byKind(days, fill) {
@@ -31,10 +34,11 @@ function timeLayout({ days, changes }, shapes = []) {
   const range = [Math.min(Math.min(...times) - DAY_MS, lastMs - 7 * DAY_MS), lastMs].map((ms) => new Date(ms).toISOString());
   const marks = changes.map((day, index) => ({
     ...{ type: "line", x0: day, x1: day, yref: "paper", y0: 0, y1: 1, line: { color: "var(--muted)", width: 1.5, dash: "dash" } },
-    ...{ name: gettext("Target changed"), showlegend: index === 0 },
+    ...(index === changes.length - 1 && { label: { ...label(gettext("Target changed"), "end"), textangle: 0, xanchor: "right", yanchor: "top" } }),
   }));
   const xaxis = { ...FIXED, type: "date", range, tickformat: "%e %b", nticks: 7, showgrid: false };
-  return { xaxis, showlegend: true, shapes: [...shapes, ...marks] };
+  const legend = { font: { size: 12 }, xref: "container", x: 0 };
+  return { xaxis, legend, margin: { l: 40, b: 28 }, showlegend: true, shapes: [...shapes, ...marks] };
 }
 
 /** @param {History} history @param {boolean} onProbes */
@@ -51,19 +55,22 @@ export function accuracy(history, onProbes) {
     hovertext: own.map(({ hits, scored }) => gettext("%(hits)s of %(scored)s", { hits, scored })),
     hoverinfo: "x+text",
   }));
-  const { goal } = history;
+  const goal = history.goals[onProbes ? "probes" : "practice"];
   const line = { type: "line", xref: "paper", x0: 0, x1: 1, y0: goal, y1: goal, line: { color: "var(--success)", width: 1.5, dash: "dot" } };
-  return { traces, layout: { ...timeLayout(history, goal ? [{ ...line, name: gettext("Goal"), showlegend: true }] : []), yaxis: SHARE_AXIS } };
+  return { traces, layout: { ...timeLayout(history, goal ? [{ ...line, label: label(gettext("Goal"), "start") }] : []), yaxis: SHARE_AXIS } };
 }
 
 /** @param {History} history */
 export function distance(history) {
   const days = history.days.filter(({ gap }) => gap !== null);
   if (!days.length) return null;
-  const traces = byKind(days, (own) => ({ y: own.map(({ gap }) => gap), hovertemplate: "%{x}: %{y:.1%}<extra></extra>" }));
+  const traces = byKind(days, (own) => ({ y: own.map(({ gap }) => gap), mode: "markers", hovertemplate: "%{x}: %{y:.1%}<extra></extra>" }));
   const [y0, y1] = history.retest ?? [];
-  const band = { type: "rect", layer: "below", xref: "paper", x0: 0, x1: 1, y0, y1, fillcolor: "var(--series-2) 14%", line: { width: 0 } };
-  const shapes = history.retest ? [{ ...band, name: gettext("Retest variation"), showlegend: true }] : [];
+  // The band is measured to today's target, so it starts where that did.
+  const since = history.changes.at(-1);
+  const span = since ? { x0: since, x1: "2999-01-01" } : { xref: "paper", x0: 0, x1: 1 };
+  const band = { type: "rect", layer: "below", ...span, y0, y1, fillcolor: "var(--series-2) 14%", line: { width: 0 } };
+  const shapes = history.retest ? [{ ...band, label: label(gettext("Retest variation"), "top left") }] : [];
   return { traces, layout: { ...timeLayout(history, shapes), yaxis: { ...FIXED, rangemode: "tozero", tickformat: ".0%" } } };
 }
 

@@ -39,7 +39,7 @@ class LoginForm(AuthenticationForm):
             return self.cleaned_data
         if not throttle.admit(username, self.request.META.get("REMOTE_ADDR", "")):
             raise forms.ValidationError(
-                _("Too many tries. Wait %(minutes)d minutes, or ask your admin for a new password."),
+                _("Too many tries. Wait %(minutes)d minutes, or ask your therapist or admin for a new password."),
                 params={"minutes": throttle.WINDOW_MINUTES},
             )
         cleaned = super().clean()

@@ -8,11 +8,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from lipweb.accounts import throttle
+from lipweb.accounts import passwords
 from lipweb.accounts.access import UserRequest, admin_required
 from lipweb.accounts.forms import NewUserForm, PersonForm, ResetPasswordForm
 from lipweb.accounts.models import User
 from lipweb.core.forms import posted
+from lipweb.privacy.changes import access_changed
 
 PEOPLE_PER_PAGE = 50
 
@@ -40,6 +41,7 @@ def edit(request: UserRequest, pk: int) -> HttpResponse:
     form = PersonForm(posted(request), instance=person)
     if form.is_valid():
         messages.success(request, _("%(name)s is saved.") % {"name": form.save()})
+        access_changed(person.pk)
         return redirect("accounts:people")
     return render(request, "accounts/person.html", {"form": form, "person": person})
 
@@ -49,8 +51,7 @@ def reset_password(request: UserRequest, pk: int) -> HttpResponse:
     person = _someone_else(request, pk)
     form = ResetPasswordForm(person, posted(request))
     if form.is_valid():
-        form.save()
-        throttle.forget(person.username)
+        passwords.reset(form, by=request.user)
         messages.success(request, _("%(name)s has a new password.") % {"name": person})
         return redirect("accounts:people")
     return render(request, "accounts/reset_password.html", {"form": form, "person": person})

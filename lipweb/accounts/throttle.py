@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -17,6 +17,9 @@ TRIES_PER_ADDRESS = 100  # a whole classroom may share one
 @transaction.atomic
 def admit(username: str, address: str) -> bool:
     """Count an attempt, unless there have been too many. Counting comes first, so that parallel guesses count too."""
+    if connection.vendor == "postgresql":  # on SQLite every transaction holds the lock
+        with connection.cursor() as cursor:
+            cursor.execute(f"LOCK TABLE {LoginAttempt._meta.db_table} IN EXCLUSIVE MODE")
     LoginAttempt.objects.filter(made_at__lt=timezone.now() - timedelta(minutes=WINDOW_MINUTES)).delete()
     for_name = LoginAttempt.objects.filter(name_hash=_hashed(username))
     if (

@@ -17,6 +17,7 @@ from lipweb.accounts.access import UserRequest
 from lipweb.accounts.forms import ChangePasswordForm, FirstAdminForm, LoginForm, ProfileForm
 from lipweb.accounts.models import Role, User
 from lipweb.core.forms import posted
+from lipweb.invitations.models import OpenSignUp
 
 
 class LoginView(auth_views.LoginView):
@@ -25,7 +26,8 @@ class LoginView(auth_views.LoginView):
     redirect_authenticated_user = True
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(needs_admin=first_admin.is_needed(), **kwargs)
+        may_sign_up = OpenSignUp.objects.exists()
+        return super().get_context_data(needs_admin=first_admin.is_needed(), may_sign_up=may_sign_up, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
         User.objects.filter(pk=form.get_user().pk, time_zone="").update(time_zone=form.cleaned_data["time_zone"])

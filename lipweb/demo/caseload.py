@@ -41,9 +41,9 @@ class Story:
 
 
 STORIES = (
-    Story("A", ("u", "ɑ"), Learner(error=1.7, half_life_days=42), is_minor=True),
+    Story("A", ("u", "ɑ"), Learner(error=1.7, half_life_days=42)),
     Story("B", ("i", "u"), Learner(error=1.5, half_life_days=14)),
-    Story("C", ("ɑ", "i"), Learner(error=1.8, half_life_days=300), widened=True),
+    Story("C", ("ɑ", "i"), Learner(error=1.3, half_life_days=900), widened=True),
     Story("D", ("u", "ɔ"), Learner(error=1.6, half_life_days=30), last_day=44, weekdays=(0, 3, 4), is_minor=True),
     Story("E", ("æ", "u"), Learner(error=1.4, half_life_days=30, unseen_share=0.38)),
     Story("F", ("i", "ɑ"), Learner(error=1.5, half_life_days=9), last_day=48, discharged=True),
@@ -62,7 +62,6 @@ def remove() -> None:
     User.objects.filter(SYNTHETIC).delete()
 
 
-@transaction.atomic
 def load(time_zone: str = "") -> None:
     """Replaces any earlier demo, so that its history ends yesterday. The accounts have no password."""
     remove()
@@ -74,6 +73,7 @@ def load(time_zone: str = "") -> None:
         tell(story, User.objects.create_user(username, name=name, time_zone=time_zone), therapist)
 
 
+@transaction.atomic  # one for each patient, so that learners' saves never wait long for the database
 def tell(story: Story, user: User, therapist: User, sessions_a_day: int = 1) -> Patient:
     """Makes `user` a patient with eight weeks of history."""
     patient = _take_in(story, user, therapist)
@@ -103,10 +103,7 @@ def _take_in(story: Story, user: User, therapist: User) -> Patient:
         user=user, is_minor=story.is_minor, joined_at=joined_at, discharged_at=discharged_at
     )
     patient.team.create(therapist=therapist, since=joined_at)
-    # Withdrawn, for the account that a real person can enter: their own face needs their own consent.
-    withdrawn_at = timezone.now() if user.username == ENTRANCES["learner"] else None
-    guardian = "Synthetic guardian" if story.is_minor else ""
-    user.consents.create(guardian=guardian, given_at=joined_at, withdrawn_at=withdrawn_at)
+    user.consents.create(guardian="Synthetic guardian" if story.is_minor else "", given_at=joined_at)
     patient.fit_checks.create(fits=True, author=therapist, made_at=joined_at)
     patient.resting_widths.create(share=Simulation.RESTING_WIDTH, author=therapist, made_at=joined_at)
     targets = starter(patient.language)

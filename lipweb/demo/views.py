@@ -11,6 +11,7 @@ from lipweb.accounts.access import UserRequest, admin_required
 from lipweb.accounts.models import User
 from lipweb.accounts.synthetic import is_synthetic
 from lipweb.demo import caseload
+from lipweb.privacy import consent
 
 
 @admin_required
@@ -35,6 +36,7 @@ def enter(request: UserRequest, role: str) -> HttpResponse:
     if not (request.user.is_admin or is_synthetic(request.user)):
         raise Http404
     user = get_object_or_404(User, username=caseload.ENTRANCES.get(role), role=role, is_active=True)
+    consent.withdraw(user)  # a real face needs its owner's consent, not a made-up one or the last visitor's
     login(request, user)
     return redirect("therapy:caseload" if user.is_therapist else "core:home")
 

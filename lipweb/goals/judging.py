@@ -1,7 +1,8 @@
 """Brings a goal's status up to date from the trials. It is worked out afresh each time, so an overruling counts."""
 
 from bisect import bisect_right
-from datetime import datetime
+from collections import defaultdict
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import Q
@@ -36,14 +37,17 @@ def refresh(goal: Goal) -> None:
         place = bisect_right(version_times, moment)
         return place > 0 and versions[place - 1].confirmed_at is not None
 
-    tallies, baselines = [], []
+    days: dict[tuple[date, int], list[mastery.Tally]] = defaultdict(list)
+    baselines = []
     for row in _sessions(goal):
         started_at = row["session__started_at"]
         tally = mastery.Tally(row["session__day"], row["hits"], row["scored"], bisect_right(changes, started_at))
         if row["session__probe"] == Probe.BASELINE:
             baselines.append(tally)
         elif is_confirmed(started_at):
-            tallies.append(tally)
+            days[tally.day, tally.pin].append(tally)
+    # A day's sessions count as one, or three goes in ten minutes would meet a goal.
+    tallies = [pooled for day in days.values() if (pooled := _pooled(day))]
     goal.restarted_at = changes[-1] if changes and changes[-1] > goal.made_at else None
     baseline = None if goal.restarted_at else _pooled(baselines)
     goal.run, goal.met_on, goal.latest_share, goal.trend = mastery.judge(

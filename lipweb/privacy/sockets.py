@@ -4,10 +4,12 @@ import asyncio
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.security.websocket import WebsocketDenier
+from django.conf import settings
 from django.contrib.auth import get_user
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -55,7 +57,7 @@ def guarded(application: Any, allowed: Rule) -> Any:
 def _is_allowed(scope: dict[str, Any], allowed: Rule) -> bool:
     """Reads the login afresh, so that a logout, a lock or a new password ends it."""
     request = HttpRequest()
-    request.session = type(scope["session"]._wrapped)(scope["session"].session_key)
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(scope["session"].session_key)
     user = get_user(request)
     return user.is_authenticated and allowed(user, **scope["url_route"]["kwargs"])
 

@@ -10,7 +10,7 @@ from lipweb.assignments import work
 from lipweb.caseload.models import Patient
 from lipweb.goals.models import Goal
 from lipweb.reports.models import Report
-from lipweb.review import figures
+from lipweb.review import effort, figures
 from lipweb.review.figures import Rate, VowelHistory
 from lipweb.review.models import Note
 from lipweb.targets import versions
@@ -23,14 +23,14 @@ def draft(report: Report) -> Report:
     patient, first, last = report.patient, report.first_day, report.last_day
     histories = figures.vowel_histories(patient, versions.current(patient), until=last)
     histories = [history for history in histories if history.days[-1]["day"] >= first]
-    weeks, goals = figures.weeks(patient, first, last), list(patient.goals.filter(dropped_at=None))
-    totals = figures.totals(weeks)
+    weeks, goals = effort.weeks(patient, first, last), list(patient.goals.filter(dropped_at=None))
+    totals = effort.totals(weeks)
     overruled = figures.charted_trials(patient, last).filter(session__day__gte=first).exclude(ruling="").count()
     report.figures = {
         "totals": totals,
         "weeks": weeks,
         "goals": [_goal(goal) for goal in goals],
-        "vowels": [_vowel(patient, history, last) for history in histories],
+        "vowels": [_vowel(patient, history) for history in histories],
     }
     report.subjective = _subjective(patient, first, last)
     report.objective = "\n".join([_effort(totals, overruled), *map(_accuracy, histories)])
@@ -48,10 +48,8 @@ def _goal(goal: Goal) -> dict[str, Any]:
     return {"text": str(goal), "status": str(goal.status.label), "when": _day(goal.met_on) if goal.met_on else due}
 
 
-def _vowel(patient: Patient, history: VowelHistory, last: date) -> dict[str, Any]:
-    charts = figures.time_charts(patient, history)
-    charts["changes"] = [day for day in charts["changes"] if day <= last]
-    return {"ipa": history.ipa, "example": history.example, "charts": charts}
+def _vowel(patient: Patient, history: VowelHistory) -> dict[str, Any]:
+    return {"ipa": history.ipa, "example": history.example, "charts": figures.time_charts(patient, history)}
 
 
 def _subjective(patient: Patient, first: date, last: date) -> str:
@@ -77,7 +75,11 @@ def _accuracy(history: VowelHistory) -> str:
         (_("in recent practice"), history.practice),
     )
     parts = "; ".join(f"{_rate(rate)} {when}" for when, rate in rates if rate.scored) or _("no scored trials")
-    return _("/%(ipa)s/ shape matched: %(parts)s.") % {"ipa": history.ipa, "parts": parts}
+    words = _("/%(ipa)s/ shape matched: %(parts)s.") % {"ipa": history.ipa, "parts": parts}
+    if history.changes:
+        caution = _("Its target changed on %s, so accuracy before and after is not comparable.")
+        return f"{words} {caution % ', '.join(map(_day, history.changes))}"
+    return words
 
 
 def _rate(rate: Rate) -> str:

@@ -17,7 +17,7 @@ from lipweb.dashboards.responses import csv_download
 from lipweb.practice import wording
 from lipweb.practice.models import Trace, Trial
 from lipweb.privacy.models import Action
-from lipweb.review import figures, table
+from lipweb.review import effort, figures, shapes, table
 from lipweb.review.forms import NoteForm, RulingForm
 from lipweb.review.models import OUTCOMES, Note, Ruling
 from lipweb.targets import versions
@@ -29,14 +29,14 @@ def charts(request: UserRequest, patient_id: int) -> HttpResponse:
     patient = get_patient(request, patient_id)
     histories = figures.vowel_histories(patient, versions.current(patient))
     chosen = next((one for one in histories if one.ipa == request.GET.get("vowel")), next(iter(histories), None))
-    data = chosen and figures.time_charts(patient, chosen) | figures.shape_charts(patient, chosen)
+    data = chosen and figures.time_charts(patient, chosen) | shapes.shape_charts(patient, chosen)
     context = {"patient": patient, "histories": histories, "chosen": chosen, "data": data}
     return render(request, "review/charts.html", context)
 
 
 def sessions(request: UserRequest, patient_id: int) -> HttpResponse:
     patient = get_patient(request, patient_id)
-    found = figures.sessions_of(patient).order_by("-started_at")
+    found = effort.sessions_of(patient).order_by("-started_at")
     found = found.exclude(probe="") if "probes" in request.GET else found
     page = Paginator(found.annotate(note_count=Count("notes")), SESSIONS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "review/sessions.html", {"patient": patient, "page": page})
@@ -44,7 +44,7 @@ def sessions(request: UserRequest, patient_id: int) -> HttpResponse:
 
 def session(request: UserRequest, patient_id: int, session_id: UUID) -> HttpResponse:
     patient = get_patient(request, patient_id)
-    found = get_object_or_404(figures.sessions_of(patient), pk=session_id)
+    found = get_object_or_404(effort.sessions_of(patient), pk=session_id)
     form = NoteForm(posted(request), instance=Note(session=found, author=request.user))
     if form.is_valid():
         form.save()

@@ -110,7 +110,7 @@ def _concerns(standing: Standing) -> Iterator[str]:
     if patient.fits is False:
         yield _("Contour does not fit")
     if not standing.assignments:
-        yield _("Nothing assigned")
+        yield _("No vowels assigned")
     elif _has_had_a_week(standing) and 2 * len(standing.days) < standing.days_asked:
         counts = {"done": len(standing.days), "asked": standing.days_asked}
         yield _("Practised %(done)d of %(asked)d days") % counts if standing.days else _("No practice for a week")

@@ -10,7 +10,7 @@ from lipweb.accounts.synthetic import is_synthetic
 from lipweb.caseload.access import get_patient, patients_of
 from lipweb.caseload.models import Patient
 from lipweb.privacy import audit
-from lipweb.review import figures
+from lipweb.review import effort, figures
 from lipweb.targets import versions
 from lipweb.therapy.standing import standings
 
@@ -29,7 +29,7 @@ def caseload(request: UserRequest) -> HttpResponse:
         "discharged_count": patients_of(request.user).exclude(discharged_at=None).count(),
         "practised": sum(bool(row.days) for row in rows),
         "troubled": sum(bool(row.concerns) for row in rows),
-        "on_track": sum(not row.concerns for row in rows),
+        "on_track": sum(bool(row.patient.last_day and not row.concerns) for row in rows),
         "is_demo": is_synthetic(request.user),
     }
     return render(request, "therapy/caseload.html", context)
@@ -40,16 +40,16 @@ def overview(request: UserRequest, patient_id: int) -> HttpResponse:
     standing = standings(Patient.objects.filter(pk=patient.pk))[0]
     first = week_start(patient.today) - timedelta(weeks=WEEKS_SHOWN - 1)
     weeks, histories = (
-        figures.weeks(patient, first, patient.today),
+        effort.weeks(patient, first, patient.today),
         figures.vowel_histories(patient, versions.current(patient)),
     )
     context = {
         "patient": patient,
         "standing": standing,
         "weeks": weeks,
-        "totals": figures.totals(weeks),
+        "totals": effort.totals(weeks),
         "histories": histories,
-        "sessions": figures.sessions_of(patient).order_by("-started_at")[:SESSIONS_SHOWN],
+        "sessions": effort.sessions_of(patient).order_by("-started_at")[:SESSIONS_SHOWN],
         "has_targets": patient.target_versions.exists(),
     }
     return render(request, "therapy/patient.html", context)

@@ -46,7 +46,8 @@ def invite(desk):
 
 
 def join_and_consent(home, code, check):
-    home.goto("/join/")
+    home.goto("/")
+    click(home, "Join with a code", "link")
     home.get_by_label("Your code").fill(code.lower())
     click(home, "Go on")
     home.get_by_label("Username").fill("kim-in-therapy")
@@ -70,7 +71,7 @@ def record_model(desk):
 
 def set_targets(desk, check):
     click(desk, "Caseload", "link")
-    expect(desk.locator("#caseload")).to_contain_text("Nothing assigned")
+    expect(desk.locator("#caseload")).to_contain_text("No vowels assigned")
     click(desk, "Kim", "link")
     click(desk, "Check that the contour fits their lips.", "link")
     start_camera(desk)

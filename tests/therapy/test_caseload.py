@@ -17,7 +17,7 @@ def concerns(desk):
 
 
 def test_the_caseload_says_who_needs_attention_and_why(clock, patient, desk):
-    assert concerns(desk) == ["Nothing assigned"]
+    assert concerns(desk) == ["No vowels assigned"]
     assignment = assign(patient, days_per_week=4)
     do(assignment, scoring(5))
     assert concerns(desk) == []

@@ -108,3 +108,9 @@ def test_a_learner_with_no_therapist_is_deleted_at_once(record, stranger, client
     client_for(stranger).post("/privacy/deletion/", {"password": PASSWORD})
     assert not User.objects.filter(username="stranger").exists()
     assert Trial.objects.count() == 2
+
+
+def test_an_admins_reset_of_the_therapists_password_shows_in_the_patients_log(home, therapist, admin, client_for):
+    client_for(admin).post(f"/people/{therapist.pk}/password/", {"new_password1": PASSWORD, "new_password2": PASSWORD})
+    (line,) = home.get("/privacy/").context["page"]
+    assert (line["actor_name"], line["action"], line["detail"]) == ("admin", "password", "therapist")

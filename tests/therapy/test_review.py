@@ -6,6 +6,8 @@ import io
 import pytest
 
 from analysis.coaching.samples import Shape
+from lipweb.caseload.models import Patient
+from lipweb.targets import versions
 from tests.therapy.history import ROUND, SPREAD, assign, do, scoring
 
 
@@ -81,8 +83,6 @@ def test_a_report_is_prefilled_edited_and_then_stays_as_it_was(baseline, patient
 
 
 def test_a_therapist_cannot_reach_another_patients_rows_through_their_own(desk, stranger, make_user):
-    from lipweb.caseload.models import Patient
-
     other = Patient.objects.create(user=stranger)
     assignment = assign(other)
     session, goal = do(assignment, [ROUND]), other.goals.create(ipa="u", due_on=other.today)
@@ -97,3 +97,18 @@ def test_a_therapist_cannot_reach_another_patients_rows_through_their_own(desk, 
         care: ["caseload:unshare"],
     }
     assert {desk(name, row.pk, data={}).status_code for row, names in rows.items() for name in names} == {404}
+
+
+def test_a_new_resting_width_is_no_real_change_and_the_report_says_that_it_moved(baseline, patient, desk, therapist):
+    for share in (0.55, 0.8):
+        versions.pin_width(patient, share, therapist)
+    session = do(assign(patient, "progress"), [Shape(0.9 * 0.55 / 0.8, 0.18 * 0.55 / 0.8)] * 4)
+    session.trials.update(calibration={"resting_width": 0.8})
+    assert history(desk).change == "same"
+    desk("reports:index", data={"first_day": patient.today, "last_day": patient.today})
+    assert "not comparable" in patient.reports.get().objective
+
+
+def test_a_probe_that_was_broken_off_decides_nothing(baseline, patient, desk):
+    do(assign(patient, "progress"), [ROUND])
+    assert history(desk).change == ""

@@ -151,3 +151,10 @@ def test_sessions_on_an_unconfirmed_target_do_not_count_and_a_late_goal_is_overd
     desk("targets:index", vowel="u", data={**WIDE, "a": 40})
     clock.skip(60)
     assert patient.goals.get().status == "overdue"
+
+
+def test_three_sessions_on_one_day_are_one_step_of_a_run(probe, patient):
+    probe(9)
+    for _ in range(2):
+        do(assign(patient, "progress"), scoring(9))
+    assert patient.goals.get().run == 1
