@@ -27,7 +27,7 @@ function drawDays(element, days) {
     marker: { size: scored.length > 40 ? 5 : 11 },
   };
   const range = [firstMs - DAY_MS / 2, lastMs + DAY_MS / 2].map((ms) => new Date(ms).toISOString());
-  const xaxis = { ...FIXED, type: "date", range, tickformat: "%e %b", nticks: 7, showgrid: false };
+  const xaxis = { ...FIXED, type: "date", range, tickformat: { fr: "%d/%m", ja: "%-m/%-d" }[document.documentElement.lang] ?? "%e %b", nticks: 7, showgrid: false };
   const yaxis = { ...FIXED, range: [-0.06, 1.06], dtick: 0.25, tickformat: ".0%", title: { text: gettext("Share matched") } };
   return plot(element, [trace], { xaxis, yaxis }, NO_TOOLS);
 }

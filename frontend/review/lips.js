@@ -2,6 +2,9 @@
 
 import { find } from "../shared/dom.js";
 
+const LEAST_SEEN = 20; // thousandths of a resting width: closed lips have no opening, so a line stands for them
+const CLOSED = [-300, 0, 300, 0];
+
 export class Lips {
   #svg = find("#lips", SVGSVGElement);
   #wanted = find(".wanted", SVGEllipseElement, this.#svg);
@@ -15,7 +18,9 @@ export class Lips {
 
   /** @param {number[]} contour x and y in turn, in thousandths @param {boolean} inside */
   show(contour, inside) {
-    this.#contour.setAttribute("points", contour.map((value) => value / 10).join(" "));
+    const isClosed = contour.length > 0 && Math.max(...contour) < LEAST_SEEN;
+    this.#contour.classList.toggle("closed", isClosed);
+    this.#contour.setAttribute("points", (isClosed ? CLOSED : contour).map((value) => value / 10).join(" "));
     this.#contour.classList.toggle("inside", inside);
   }
 }

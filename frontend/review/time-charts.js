@@ -37,7 +37,7 @@ function timeLayout({ days, changes }, shapes = []) {
     ...(index === changes.length - 1 && { label: { ...label(gettext("Target changed"), "end"), textangle: 0, xanchor: "right", yanchor: "top" } }),
   }));
   const xaxis = { ...FIXED, type: "date", range, tickformat: "%e %b", nticks: 7, showgrid: false };
-  const legend = { font: { size: 12 }, xref: "container", x: 0 };
+  const legend = { font: { size: 11 }, x: 1, xanchor: "right" };
   return { xaxis, legend, margin: { l: 40, b: 28 }, showlegend: true, shapes: [...shapes, ...marks] };
 }
 
@@ -68,7 +68,7 @@ export function distance(history) {
   const [y0, y1] = history.retest ?? [];
   // The band is measured to today's target, so it starts where that did.
   const since = history.changes.at(-1);
-  const span = since ? { x0: since, x1: "2999-01-01" } : { xref: "paper", x0: 0, x1: 1 };
+  const span = since ? { x0: since, x1: new Date(Date.now() + 2 * DAY_MS).toISOString() } : { xref: "paper", x0: 0, x1: 1 };
   const band = { type: "rect", layer: "below", ...span, y0, y1, fillcolor: "var(--series-2) 14%", line: { width: 0 } };
   const shapes = history.retest ? [{ ...band, label: label(gettext("Retest variation"), "top left") }] : [];
   return { traces, layout: { ...timeLayout(history, shapes), yaxis: { ...FIXED, rangemode: "tozero", tickformat: ".0%" } } };

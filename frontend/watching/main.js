@@ -68,6 +68,7 @@ function showState(state) {
   part("#doing").textContent = doing[phase] ?? gettext("Calibrating");
   lips.showTarget((target = targets[wanted]));
   plane.showTargets(targets, (group) => Object.keys(groups).filter((ipa) => groups[ipa] === group).join(" "), wanted);
+  for (const gauge of gauges) gauge.restingWidthMm = state.resting_width_mm;
   showSteps(state);
   showPicks(state);
 }

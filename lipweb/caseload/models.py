@@ -42,7 +42,8 @@ class Patient(models.Model):
     def has_treatment(self) -> bool:
         """Whether any app keeps something for the patient, besides their team."""
         others = [relation for relation in self._meta.related_objects if relation.related_model is not Care]
-        return any(getattr(self, relation.name).exists() for relation in others if relation.one_to_many)
+        own = Patient.objects.filter(pk=self.pk)
+        return any(own.filter(**{f"{relation.name}__isnull": False}).exists() for relation in others)
 
 
 class Care(models.Model):

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -61,7 +63,7 @@ class Goal(models.Model):
     def criterion(self) -> Criterion:
         return Criterion(self.percent, self.least_trials, self.sessions, self.due_on)
 
-    @property
+    @cached_property
     def status(self) -> Status:
         if self.met_on:
             return Status.MET

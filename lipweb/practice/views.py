@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
@@ -126,7 +127,7 @@ def _practised(user: User) -> QuerySet[Session]:
 
 def _chosen_vowels(request: UserRequest, latest: Session | None) -> VowelSet:
     usual = latest or getattr(request.user, "patient", None)
-    code = request.GET.get("language") or (usual.language if usual else "en")
+    code = request.GET.get("language") or (usual.language if usual else get_language())
     if code not in vowel_sets():
         raise Http404
     return vowel_sets()[code]

@@ -128,10 +128,11 @@ def practise_while_watched(desk, home, check):
     start_task(home, "Practise")
     click(home, "Allow")
     expect(home.locator("#watchers")).to_contain_text("is watching")
-    expect(desk.locator("#lips .contour")).to_have_attribute("points", re.compile(r"\d"))
     expect(desk.locator("#doing")).to_contain_text("father")
     desk.get_by_role("button", name="moon").click()
     expect(home.locator("#steps")).to_contain_text("u")
+    desk.wait_for_function("() => document.querySelector('#lips .contour').points.length === 32", polling=100)
+    expect(desk.locator("#plane .dot")).to_be_visible()
     check(desk)
     expect(home.locator("#tries tr", has_text="/u/")).to_contain_text("Not yet", timeout=SESSION_MS)
 

@@ -1,10 +1,12 @@
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.http import HttpRequest
 from django.utils.dates import WEEKDAYS
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from lipweb.caseload.models import Patient
@@ -22,7 +24,12 @@ def patient_tabs(request: HttpRequest, patient: Patient) -> list[dict[str, Any]]
 @register.simple_tag
 def week(days: list[tuple[date, bool]]) -> str:
     """A dot for each day, ticked if it had practice."""
-    named = [(str(WEEKDAYS[day.weekday()]), practised) for day, practised in days]
+    return _week(tuple((day.weekday(), practised) for day, practised in days), get_language())
+
+
+@lru_cache(maxsize=1024)  # a caseload repeats the same few weeks, and translating day names is slow
+def _week(days: tuple[tuple[int, bool], ...], language: str) -> str:
+    named = [(str(WEEKDAYS[weekday]), practised) for weekday, practised in days]
     dots = format_html_join(
         "", '<i class="{}">{}</i>', (("practised", "✓") if on else ("", name[0]) for name, on in named)
     )
