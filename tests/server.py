@@ -34,7 +34,7 @@ class Site:
     def __init__(self, folder, *, program=(sys.executable, str(ROOT / "manage.py")), **environment):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
-        self.data_dir = folder / "data"
+        self.data_dir = Path(environment.get("LIPWEB_DATA_DIR", folder / "data"))
         self.program = program
         self.host, self.port = "127.0.0.1", free_port()
         self.tls = None  # a client's SSLContext, if the site serves HTTPS

@@ -19,7 +19,7 @@ user = User.objects.get(username="learner")
 patient, _ = Patient.objects.get_or_create(user=user)
 patient.team.get_or_create(therapist=User.objects.get(username="therapist"))
 user.consents.exists() or user.consents.create()
-assignment = patient.assignments.create(items=[["ɑ"]], repeats=20, level="live", days_per_week=7)
+assignment = patient.assignments.create(items=[["ɑ"]], repeats=50, level="live", days_per_week=7)
 print(f"/ws/practice/{work.start(assignment).pk}/ /ws/patients/{patient.pk}/live/")
 """
 
