@@ -14,7 +14,8 @@ with Site(environment / "site", program=[str(environment / "bin/lipweb")]) as si
     site.add_users(admin="admin")
     cookie = site.session_cookie("admin")
     site.run("import", write_recording(site.folder / "a.mp4", [Segment("AA", OPEN, 1)], None, View()), "--no-wait")
-    wait_until(lambda: site.python("print(Track.objects.filter(measured_frames__gt=0).count())") == "1", 300)
+    wait_until(lambda: list(site.data_dir.glob("corpora/*/tracks/*")), 300)
+    assert int(site.python("print(Track.objects.get().measured_frames)")) > 0
 
     def fetch(address):
         response = site.get(address, Cookie=cookie)
