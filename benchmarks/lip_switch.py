@@ -1,6 +1,6 @@
 """The lip switch's figures, and the lip-state paper's tables 2 and 3 redone, as Markdown.
 
-python benchmarks/lip_switch.py [codes] [speed] [angle] [photos] [speech]
+python -m benchmarks.lip_switch [codes] [speed] [angle] [photos] [speech]
 """
 
 import random
@@ -8,11 +8,9 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import accumulate, product
-from pathlib import Path
 
 import cv2
 import numpy as np
-from methods import GRID, PHOTOS, read_rows
 
 from analysis.arrays import Image
 from analysis.formats.pictures import ArrayPicture
@@ -23,8 +21,8 @@ from analysis.switching.gate import Gate, Range
 from analysis.switching.switch import Mode, Phase, Rules
 from analysis.synthetic import BROWN_SKIN, DARK_SKIN, Look, Segment, View, render, shape_at
 from analysis.synthetic.talker import face_to_frame
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from benchmarks import lip_state
+from benchmarks.methods import GRID, PHOTOS, read_rows
 from tests.lipswitch.lips import OPEN_MM, end_to_end, measurements, run, script, spell
 
 RULES = Rules(frozenset(range(16)))
@@ -131,15 +129,13 @@ def by_angle() -> None:
 
 def photos_by_angle() -> None:
     """One photo allows no calibration, so this is the pipeline's own state."""
-    from lip_state import CLOSED_MM, OPEN_MM
-
     right: dict[int, list[bool]] = {0: [], 5: [], 10: []}
     for truth in read_rows(PHOTOS / "truth.csv"):
         b_mm = float(truth["b_px"]) * float(truth["mm_per_px"])
         (frame,) = measure(PHOTOS / "images" / truth["file"]).frames
-        if frame["status"] == Status.OK and not CLOSED_MM <= b_mm <= OPEN_MM:
+        if frame["status"] == Status.OK and not lip_state.CLOSED_MM <= b_mm <= lip_state.OPEN_MM:
             band = max(least for least in right if least <= abs(frame["yaw_deg"]))
-            right[band].append((frame["state"] == "open") == (b_mm > OPEN_MM))
+            right[band].append((frame["state"] == "open") == (b_mm > lip_state.OPEN_MM))
     header("Head turned, as tracked (real photos)", "Photos", "State right")
     for name, found in zip(("Under 5°", "5° to 10°", "Over 10°"), right.values(), strict=True):
         row(name, len(found), f"{np.mean(found):.1%}")

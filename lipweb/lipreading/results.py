@@ -83,7 +83,7 @@ def beside_production(user: User, language: str) -> list[dict[str, Any]]:
     read_counts = read.annotate(right=Count("pk", filter=Q(outcome__in=RIGHT)), tries=Count("pk"))
     trials = Trial.objects.filter(session__user=user, session__language=language, ended_at__gte=timezone.now() - RECENT)
     reading = {ipa: counts for ipa, *counts in read_counts}
-    made = trials.values("ipa").annotate(**ruled_counts())
+    made: QuerySet[Trial, Any] = trials.values("ipa").annotate(**ruled_counts())
     making = {row["ipa"]: [row["hits"], row["scored"]] for row in made if row["scored"]}
     return [
         {

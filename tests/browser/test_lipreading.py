@@ -6,6 +6,10 @@ import shutil
 
 from playwright.sync_api import expect
 
+# The site's workers give way to all else, so a busy machine would keep the test waiting for minutes.
+DO_JOBS = """import time; from lipweb.jobs import models, running
+while job := Job.objects.filter(state__in=models.UNFINISHED).last(): running.work_on(job.pk); time.sleep(0.1)
+"""
 COUNT_PLAYS = "window.rates = []; addEventListener('ended', ({ target }) => rates.push(target.playbackRate), true)"
 
 
@@ -60,13 +64,15 @@ def test_an_admin_releases_real_speech_and_runs_an_experiment_in_noise(
     (folder := tmp_path / "Talks" / "s1").mkdir(parents=True)
     for path in (shared / "data/grid/s1").glob("bbaf2n.*"):
         shutil.copy(path, folder)
-    site.run("import", folder.parent, "--language", "en")
-    corpus_id = site.python("print(Corpus.objects.get(name='Talks').pk)")
+    site.run("import", folder.parent, "--no-wait")
+    corpus_id = site.python(DO_JOBS + "print(Corpus.objects.get(name='Talks').pk)")
     admin = open_page("admin")
     admin.goto(f"/corpora/{corpus_id}/teaching/")
     admin.get_by_label("allow this").check()
     admin.get_by_role("button", name="Release for teaching").click()
-    expect(admin.get_by_text("Items from 1 of 1")).to_be_visible(timeout=120_000)
+    expect(admin.get_by_text("Released for teaching")).to_be_visible()
+    site.python(DO_JOBS)
+    expect(admin.get_by_text("Items from 1 of 1")).to_be_visible()
     check_accessibility(admin)
     admin.goto("/lipreading/experiments/")
     admin.get_by_label("Name").fill("Pilot")
