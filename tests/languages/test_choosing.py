@@ -32,9 +32,10 @@ def test_choosing_leads_back_to_this_site_alone():
     assert response["Location"] == "/"
 
 
-def test_error_pages_are_translated(learner, client_for):
+def test_error_pages_and_dates_are_translated(learner, client_for):
     client = client_for(learner)
-    choose(client, "ja", "/")
+    consent.give(learner)
+    assert f"{consent.current(learner).given_at.year}年" in choose(client, "ja", "/privacy/")
     assert "ページが見つかりません" in client.get("/nowhere/").text
 
 
