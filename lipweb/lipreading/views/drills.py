@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -27,7 +28,7 @@ DRILLS_PER_PAGE = 10
 
 def index(request: UserRequest) -> HttpResponse:
     own, drills = request.user.lipreading_runs, results.drills_of(request.user)
-    language = Patient.objects.filter(user=request.user).values_list("language", flat=True).first() or "en"
+    language = Patient.objects.filter(user=request.user).values_list("language", flat=True).first() or get_language()
     form = DrillForm(posted(request), language=language, like=drills.first())
     if form.is_valid():
         return redirect(own.create(**form.drill()))
