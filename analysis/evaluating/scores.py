@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from analysis.arrays import Floats
+from analysis.evaluating.shares import wilson
 
-Z_95 = 1.96
 RESAMPLES = 1000
 
 
@@ -39,7 +39,7 @@ def scores(counts: Floats, classes: Sequence[str]) -> dict[str, Any]:
                 "class": classes[index],
                 "tokens": int(tokens[index]),
                 **{name: float(values[index]) for name, values in each.items()},
-                "recall_interval": wilson(each["recall"][index], tokens[index]),
+                "recall_interval": wilson(float(each["recall"][index]), int(tokens[index])),
             }
             for index in present.tolist()
         ],
@@ -65,13 +65,6 @@ def intervals(true: Sequence[str], predicted: Sequence[str], units: Sequence[str
         f"{name}_interval": [min(float(low), bounds[0]), max(float(high), bounds[1])]
         for name, (low, high), bounds in zip(("accuracy", "balanced_accuracy"), drawn, least, strict=True)
     }
-
-
-def wilson(share: float, count: float) -> list[float]:
-    """Wilson's 95% interval for a share of `count` independent trials."""
-    pull = Z_95**2 / count
-    centre, reach = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return [float(np.clip((centre + side * reach) / (1 + pull), 0, 1)) for side in (-1, 1)]
 
 
 def _accuracies(hits: Floats, tokens: Floats) -> tuple[float, float]:

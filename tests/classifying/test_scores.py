@@ -7,7 +7,8 @@ from sklearn import metrics
 from analysis.errors import InputError
 from analysis.evaluating.designs import Design
 from analysis.evaluating.experiments import Experiment
-from analysis.evaluating.scores import confusion, intervals, scores, wilson
+from analysis.evaluating.scores import confusion, intervals, scores
+from analysis.evaluating.shares import wilson
 from analysis.evaluating.splits import make_folds
 
 
