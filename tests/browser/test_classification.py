@@ -51,7 +51,7 @@ def read_the_report(page, check):
     page.get_by_role("button", name="Make TextGrids").click()
     with page.expect_download(timeout=PATIENCE_MS) as download:
         page.get_by_role("link", name="4 TextGrids").click(timeout=PATIENCE_MS)
-    assert "ben/take1.TextGrid" in ZipFile(download.value.path()).namelist()
+    assert "lab/ben/take1.TextGrid" in ZipFile(download.value.path()).namelist()
 
     page.get_by_role("link", name="8 of u taken for u").click()
     expect(page.locator(".mouths img")).to_have_count(8)
