@@ -88,6 +88,7 @@ def main() -> None:
         camera = write_video(Path(folder) / "camera.y4m", pictures(clip), rate=FPS)
         site.start()
         site.add_users(learner="learner")
+        site.python("User.objects.get().consents.create()")
         asyncio.run(compare(site, camera))
 
 
