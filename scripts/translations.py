@@ -37,6 +37,7 @@ LEARNER_FILES = {
         *(f"lipweb/{app}/apps.py" for app in ("therapy", "watching")),
         "lipweb/assignments/work.py",
         "lipweb/caseload/templatetags/*.py",
+        "lipweb/classifiers/publishing.py",
         "lipweb/targets/offers.py",
         "lipweb/targets/versions.py",
     ],
