@@ -91,6 +91,7 @@ def test_from_a_corpus_to_practice(site, open_page, check_accessibility, tmp_pat
     page.get_by_role("button", name="father").click()
     page.get_by_label("I am an adult").check()
     page.get_by_role("button", name="I agree").click()
+    expect(page.locator("#cue")).to_contain_text("I can see your mouth")
     note_what_is_said(page)
     start(page)
     wait_until_said(page, "Shape matched")
