@@ -37,6 +37,7 @@ def open_practice(site, open_page, request):
         page.get_by_role("button", name=button).click()
         page.get_by_label("I am an adult").check()
         page.get_by_role("button", name="I agree").click()
+        expect(page.locator("#cue")).to_be_attached()
         return page
 
     return open_one
