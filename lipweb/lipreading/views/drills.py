@@ -28,7 +28,8 @@ DRILLS_PER_PAGE = 10
 
 def index(request: UserRequest) -> HttpResponse:
     own, drills = request.user.lipreading_runs, results.drills_of(request.user)
-    language = Patient.objects.filter(user=request.user).values_list("language", flat=True).first() or get_language()
+    own_language = Patient.objects.filter(user=request.user).values_list("language", flat=True).first()
+    language = own_language or get_language() or ""
     form = DrillForm(posted(request), language=language, like=drills.first())
     if form.is_valid():
         return redirect(own.create(**form.drill()))
