@@ -1,6 +1,7 @@
 """Fixtures for all tests: the cast of users, outside data, and real servers."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -116,10 +117,20 @@ def run_jobs(db):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def migrated_data(tmp_path_factory):
+    """A data folder to copy, since migrating an empty database takes most of a first start."""
+    template = Site(tmp_path_factory.mktemp("migrated"))
+    template.run("migrate", "--skip-checks")
+    (template.data_dir / "secret-key").unlink()
+    return template.data_dir
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, migrated_data):
     """One running `lipweb serve` for the whole run, with the accounts learner, stranger, therapist and admin."""
     watched = {"PYTHONPATH": str(ROOT / "tests/offline"), "LIPWEB_MAX_LEARNERS": "100"}
     with Site(tmp_path_factory.mktemp("site"), **watched) as running:
+        shutil.copytree(migrated_data, running.data_dir)
         running.start()
         running.add_users(learner="learner", stranger="learner", therapist="therapist", admin="admin")
         yield running
@@ -127,7 +138,8 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture
-def new_site(tmp_path):
+def new_site(tmp_path, migrated_data):
     """An installation of the test's own, not yet started."""
     with Site(tmp_path / "site") as fresh:
+        shutil.copytree(migrated_data, fresh.data_dir)
         yield fresh

@@ -1,5 +1,6 @@
 """What goes wrong around a learner in mid-trial, on a site that serves HTTPS with its own certificate."""
 
+import shutil
 import ssl
 
 import pytest
@@ -23,7 +24,8 @@ UNPLUG = """() => {
 
 
 @pytest.fixture
-def secure_site(data_dir, tmp_path):
+def secure_site(data_dir, migrated_data, tmp_path):
+    shutil.copytree(migrated_data, data_dir, dirs_exist_ok=True)
     ensure_certificate(["localhost", "127.0.0.1", "[::1]"])  # as at an earlier start, so that it can be trusted now
     with Site(tmp_path / "secure", LIPWEB_DATA_DIR=str(data_dir)) as site:
         site.tls = ssl.create_default_context(cafile=authority_path())

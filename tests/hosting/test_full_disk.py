@@ -1,6 +1,7 @@
 """A real server whose data folder is on a small disk that really fills."""
 
 import json
+import shutil
 import subprocess
 from contextlib import contextmanager, suppress
 
@@ -13,7 +14,7 @@ from tests.server import Site, wait_until
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, migrated_data):
     small = Site(tmp_path_factory.mktemp("small"))
     small.data_dir.mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", f"size={SPARE_BYTES + 50 * 2**20}", "tmpfs", small.data_dir]
@@ -21,6 +22,7 @@ def site(tmp_path_factory):
         pytest.skip("needs the right to mount a small disk (root on Linux)")
     try:
         with small:
+            shutil.copytree(migrated_data, small.data_dir, dirs_exist_ok=True)
             small.start()
             small.add_users(admin="admin")
             small.cookie = small.session_cookie("admin")
