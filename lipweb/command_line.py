@@ -73,3 +73,16 @@ def output(path: Path | None) -> Iterator[TextIO]:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def progress_bar(total: int, unit: str) -> Iterator[tuple[Callable[[float], object], Callable[[str], object]]]:
+    """Functions that move the progress bar, which shows on a terminal only, and print a line above it."""
+    if not sys.stderr.isatty():
+        yield (lambda done: None), (lambda line: print(line, file=sys.stderr))
+        return
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% {bar} {n:.0f} of {total} {unit}, {remaining} left"
+    with tqdm(total=total, unit=unit, bar_format=layout, leave=False) as bar:
+        yield (lambda done: bar.update(done - bar.n)), (lambda line: bar.write(line, file=sys.stderr))

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.classifying.registry import CLASSIFIERS
 from analysis.errors import InputError
 from analysis.evaluating.designs import SPLITS, Design
-from lipweb.command_line import output, run
-from lipweb.commands.measure import _progress
+from lipweb.command_line import output, progress_bar, run
 
 if TYPE_CHECKING:
     from analysis.classifying.samples import Clip
@@ -76,7 +75,7 @@ def _evaluate(options: argparse.Namespace) -> int:
     _check(options)
     experiment = Experiment(_clips(options, language, design), design)
     reports: dict[str, Any] = {}
-    with _progress(len(TASKS)) as (advance, _):
+    with progress_bar(len(TASKS), "tasks") as (advance, _):
         for task in TASKS:
             reports[task] = experiment.run(task, lambda share: advance(len(reports) + share))[0]
     _print(options, {"format": REPORT_FORMAT, "language": language, "design": asdict(design)}, reports)
@@ -118,7 +117,7 @@ def _clips(options: argparse.Namespace, language: str, design: Design) -> list["
     folder = Folder(options.corpus, language, LabelSettings(options.tier, time_unit=options.time_unit))
     speakers = design.admitted(folder.scan.speakers.values())
     sources = [source for source in folder.scan.sources if source.speaker in speakers]
-    with _progress(len(sources)) as (advance, _):
+    with progress_bar(len(sources), "files") as (advance, _):
         clips, problems = folder.clips(sources, cache, jobs=options.jobs, on_progress=advance)
     for problem in (*folder.scan.problems, *problems):
         print(f"{problem.path}: {problem.message} {problem.cure}".rstrip(), file=sys.stderr)

@@ -5,8 +5,6 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from analysis.errors import InputError
@@ -14,7 +12,7 @@ from analysis.formats.media import open_file
 from analysis.formats.tables import write_csv
 from analysis.measuring.fittable import Fit
 from analysis.measuring.registry import METHODS
-from lipweb.command_line import find_recordings, output, recordings_parser, run
+from lipweb.command_line import find_recordings, output, progress_bar, recordings_parser, run
 
 
 def main(argv: list[str]) -> int:
@@ -41,7 +39,7 @@ def _measure(options: argparse.Namespace) -> int:
     settings.check()
     paths, failed = find_recordings(options.paths)
     frames = measured = files = 0
-    with output(options.out) as out, _progress(len(paths)) as (advance, say):
+    with output(options.out) as out, progress_bar(len(paths), "files") as (advance, say):
         write_csv(out, ["file", *settings.columns()], [])
         for outcome in measure_files(paths, settings, jobs=options.jobs, on_progress=advance):
             if outcome.message:
@@ -70,16 +68,3 @@ def _read_fit(path: Path) -> Fit:
     if not isinstance(fit, dict) or "method" not in fit:
         raise InputError(f"{path} is not a speaker's fit. Make one with `lipweb fit`.")
     return fit
-
-
-@contextmanager
-def _progress(files: int) -> Iterator[tuple[Callable[[float], object], Callable[[str], object]]]:
-    """Functions that move the progress bar, which shows on a terminal only, and print a line above it."""
-    if not sys.stderr.isatty():
-        yield (lambda done: None), (lambda line: print(line, file=sys.stderr))
-        return
-    from tqdm import tqdm
-
-    layout = "{percentage:3.0f}% {bar} {n:.0f} of {total} files, {remaining} left"
-    with tqdm(total=files, bar_format=layout, leave=False) as bar:
-        yield (lambda done: bar.update(done - bar.n)), (lambda line: bar.write(line, file=sys.stderr))
