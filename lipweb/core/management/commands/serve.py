@@ -1,6 +1,7 @@
 """`lipweb serve`"""
 
 import errno
+import signal
 import socket
 from argparse import ArgumentParser
 from ipaddress import IPv4Address
@@ -70,6 +71,8 @@ def _serve(endpoint: str, workers: int, greeting: str) -> None:
         websocket_max_frame_size=settings.WEBSOCKET_MAX_MESSAGE_BYTES,
         **(PROXY_HEADERS if settings.BEHIND_PROXY else {}),
     )
+    # A shell starts background jobs with SIGINT ignored, and Twisted would leave it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with Workers(workers):
         server.run()
     if server.abort_start:
