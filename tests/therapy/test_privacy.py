@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from django.apps import apps
@@ -100,7 +101,7 @@ def test_deletion_is_asked_for_then_leaves_nothing_even_on_disk(record, patient,
     assert left == {"accounts.User"}
     assert home.get("/").status_code == 302
     if connection.vendor == "sqlite":
-        database = connection.settings_dict["NAME"]
+        database = Path(connection.settings_dict["NAME"])
         assert not any(SECRET.encode() in path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
 
 
