@@ -14,6 +14,7 @@ from analysis.measuring.registry import make_method
 from analysis.pipeline.follower import Follower
 from analysis.pipeline.records import Measurement, Request, Status
 from analysis.pipeline.scale import Scale
+from analysis.tracking.face import Face
 from analysis.tracking.lips import BOTTOM, LEFT, RIGHT, RING, TOP
 from analysis.tracking.views import covers
 
@@ -26,7 +27,11 @@ cv2.setNumThreads(1)  # crops are so small that handing them to other threads co
 
 
 class Pipeline:
-    """Measures one speaker's pictures, in time order and one call at a time. Values are not smoothed."""
+    """Measures one speaker's pictures, in time order and one call at a time. Values are not smoothed.
+
+    With `skip_still`, a picture that the tracker finds unchanged repeats the last values. That saves a third of a live
+    server's work while shapes are held, and hides movements under about 0.3 mm until the next key frame.
+    """
 
     def __init__(
         self,
@@ -34,12 +39,15 @@ class Pipeline:
         *,
         pupil_distance_mm: float | None = None,
         outside_lips: OutsideLips | None = None,
+        skip_still: bool = False,
     ) -> None:
         self.method = make_method(method) if isinstance(method, str) else method
         self.method.reset()
         self.scale = Scale(pupil_distance_mm)
         self._follower = Follower(self.scale)
         self._outside_lips = outside_lips
+        self._skip_still = skip_still
+        self._last: tuple[Face, Measurement] | None = None
 
     def request(self, width: int, height: int) -> Request:
         """What a live source with frames of this size should crop next. It may be nothing at all."""
@@ -47,7 +55,7 @@ class Pipeline:
 
     def fix_scale(self, eye_width_mm: float | None) -> None:
         """Stops estimating the face's size, so that millimetres hold still. None resumes it."""
-        self.scale.fixed_mm = eye_width_mm
+        self.scale.fixed_mm, self._last = eye_width_mm, None
 
     def mouth(self, picture: Picture) -> Mouth | Status:
         """Tracks the next picture without measuring it."""
@@ -61,8 +69,13 @@ class Pipeline:
     def measure(self, picture: Picture) -> Measurement:
         """Tracks and measures the next picture."""
         mouth = self.mouth(picture)
-        if isinstance(mouth, Mouth) and (opening := self.method.measure(mouth)) is not None:
-            return _measurement(mouth, opening, self.scale.eye_width_mm)
+        if isinstance(mouth, Mouth):
+            if self._last and self._last[0] is mouth.face and self._last[1].lips is mouth.lips:
+                return replace(self._last[1], time_s=picture.time_s)
+            if (opening := self.method.measure(mouth)) is not None:
+                measured = _measurement(mouth, opening, self.scale.eye_width_mm)
+                self._last = (mouth.face, measured) if self._skip_still else None
+                return measured
         self.method.reset()
         return Measurement(picture.time_s, mouth if isinstance(mouth, Status) else Status.NO_CONTOUR)
 

@@ -35,6 +35,7 @@ class CameraConsumer(AsyncWebsocketConsumer):
     channel_layer_alias: str | None = None  # a layer costs time on every message
     worker: asyncio.Task[None] | None = None
     closed = False
+    skip_still = False  # see `Pipeline`
 
     async def prepare(self) -> bool:
         """Whether this user may connect."""
@@ -61,7 +62,7 @@ class CameraConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        self.inbox, self.tracker = Inbox(), Tracker()
+        self.inbox, self.tracker = Inbox(), Tracker(skip_still=self.skip_still)
         if not await self.prepare():
             self.closed = True
             await self.close()

@@ -14,6 +14,7 @@ from lipweb.practice.sharing import Sharing
 
 
 class PracticeConsumer(CameraConsumer):
+    skip_still = True
     coach: Coach
     trials: list[dict[str, Any]]
     recorder: sessions.Recorder | None = None  # the demonstration has none, and so saves nothing

@@ -99,3 +99,10 @@ def test_a_live_source_with_late_crops_agrees_with_whole_frames():
         requests.append(pipeline.request(640, 480))
     whole = follow(frames)
     assert [each.b_px for each in seen[8:]] == pytest.approx([each.b_px for each in whole[8:]], abs=1)
+
+
+def test_skipping_still_pictures_repeats_values_until_the_lips_move():
+    pipeline, shapes = Pipeline(skip_still=True), [OPEN] * 6 + [SPREAD]
+    seen = [pipeline.measure(render(s, None, View(noise=2), seed=i).picture(i / 30)) for i, s in enumerate(shapes)]
+    assert seen[4].b_mm == seen[5].b_mm and seen[5].time_s == 5 / 30
+    assert seen[6].b_mm < seen[5].b_mm / 2
