@@ -15,7 +15,6 @@ DATA = SHARED / "data"
 class Cost(NamedTuple):
     cpu_s: float
     wall_s: float
-    peak_mb: float
 
 
 def python(script: str, *arguments: object) -> Cost:
@@ -26,7 +25,7 @@ def python(script: str, *arguments: object) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"This failed: {' '.join(command)[:300]}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024)
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started)
 
 
 def grid_clips(count: int) -> list[Path]:

@@ -4,12 +4,15 @@ python -m benchmarks.measure_speed [--clips 100]
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
 import time
 from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
+import psutil
 from mediapipe.python.solutions.face_mesh import FaceMesh
 
 from analysis.arrays import Image
@@ -17,7 +20,7 @@ from analysis.formats.media import open_media
 from analysis.formats.pictures import ArrayPicture
 from analysis.pipeline import Pipeline, warm_up
 from analysis.synthetic import write_video
-from benchmarks.common import DATA, grid_clips, python
+from benchmarks.common import DATA, ROOT, grid_clips, python
 from benchmarks.plain_mediapipe import a_and_b
 
 LONG_FRAMES = 900
@@ -59,6 +62,16 @@ def per_frame(name: str, frames: list[Image]) -> None:
         row(name, ours_s / len(frames) * 1000, (time.process_time() - started) / len(frames) * 1000, "ms")
 
 
+def peak_mb(path: Path) -> float:
+    """Polled, because the kernel's own figure for a child starts at this process's size."""
+    command = [sys.executable, ROOT / "manage.py", "measure", "--jobs", "1", path]
+    process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.05)
+    return peak / 2**20
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clips", type=int, default=100)
@@ -74,7 +87,7 @@ def main() -> None:
         per_frame("720p, likewise", [cv2.resize(rgb, None, fx=2 / 3, fy=2 / 3) for rgb in french])
         per_frame("1080p, likewise", french)
         short, long = (there_and_back(grid, Path(folder, f"{count}.mp4"), count) for count in (750, 7500))
-        peaks = [python("manage.py", "measure", "--jobs", 1, path).peak_mb for path in (short, long)]
+        peaks = [peak_mb(path) for path in (short, long)]
     print(f"\nPeak memory on 5 minutes of video over that on 30 s: {peaks[1]:.0f} / {peaks[0]:.0f} MB")
 
 
