@@ -1,6 +1,6 @@
 """Accuracy and time of classifiers on GRID, through `lipweb evaluate`.
 
-    python benchmarks/classifiers.py [CLASSIFIER...]
+    python -m benchmarks.classifiers [CLASSIFIER...]
 
 The first run measures the corpus into the data folder's cache, and is not timed. Each time is also given as a share of
 its budget: 30 s for `default` to evaluate both tasks, and 120 s for `pointnet` to train a fold.

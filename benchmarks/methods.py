@@ -47,7 +47,7 @@ def photo_scores(options: list[object], every: int, folder: Path) -> list[str]:
     return [f"{narrow:.1f}", f"{opened:.1f}", f"{b:.2f}", f"{state:.1%}", f"{share:.1%}"]
 
 
-def d_prime(rows: Rows) -> float:
+def d_prime(rows: Rows, *, least_mm: float = -1) -> float:
     """How far A on /i/ lies above A on /u/, in pooled standard deviations, at the middle of each vowel."""
     clips, widths = defaultdict(list), defaultdict(list)
     for row in rows:
@@ -58,7 +58,7 @@ def d_prime(rows: Rows) -> float:
         times_s = np.array([float(frame["time_s"]) for frame in frames])
         for start_s, end_s, label in phones.labelled:
             middle = frames[np.abs(times_s - (start_s + end_s) / 2).argmin()]
-            if middle["status"] == "ok":
+            if middle["status"] == "ok" and float(middle["a_mm"]) > least_mm:
                 widths[label.rstrip("012")].append(float(middle["a_mm"]))
     spread, rounded = np.array(widths["IY"]), np.array(widths["UW"])
     return float((spread.mean() - rounded.mean()) / np.sqrt((spread.var(ddof=1) + rounded.var(ddof=1)) / 2))
@@ -86,7 +86,8 @@ def main() -> None:
             rows = read_rows(measured)
             # One photo cannot train a classifier, so those of lip state meet the photos as unseen speakers.
             cells = photo_scores(fitted if method.startswith("state-") else plain, options.every, folder)
-            cells += [f"{d_prime(rows):.2f}", f"{np.mean([row['status'] == 'ok' for row in rows]):.1%}"]
+            cells += [f"{d_prime(rows):.2f} ({d_prime(rows, least_mm=0):.2f})"]
+            cells += [f"{np.mean([row['status'] == 'ok' for row in rows]):.1%}"]
             cells += [f"{cpu_s / len(rows) * 1000:.1f}", f"{cpu_s / baseline_s:.2f}", fit_s]
             print(f"| `{method}` | {' | '.join(cells)} |", flush=True)
 
