@@ -26,6 +26,7 @@ TILTED_DEG = 6.0
 # What counts as a head on the move between two key frames.
 LEANED = 0.02
 TURNED_DEG = 5.0
+NODDED_DEG = 9.0  # opening the jaw alone moves the mesh's pitch by up to 7
 
 LEAST_EYE_WIDTH_PX = 28  # a pixel is then 3 mm: more than a small opening
 LEAST_LEVEL = 16  # of 255, in the brightest channel around the mouth
@@ -192,5 +193,5 @@ def _px(nominal_mm: float, face: Face) -> float:
 
 
 def _steady(before: Face, after: Face) -> bool:
-    turn_deg = max(abs(after.yaw_deg - before.yaw_deg), abs(after.pitch_deg - before.pitch_deg))
-    return abs(after.breadth_px / before.breadth_px - 1) < LEANED and turn_deg < TURNED_DEG
+    turned = abs(after.yaw_deg - before.yaw_deg) >= TURNED_DEG or abs(after.pitch_deg - before.pitch_deg) >= NODDED_DEG
+    return abs(after.breadth_px / before.breadth_px - 1) < LEANED and not turned
