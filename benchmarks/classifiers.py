@@ -11,13 +11,12 @@ import os
 import subprocess
 import sys
 import time
-from pathlib import Path
 from typing import Any
 
 from analysis.classifying.registry import CLASSIFIERS
+from benchmarks.common import DATA, ROOT
 
-ROOT = Path(__file__).resolve().parent.parent
-GRID = Path(os.environ.get("LIPWEB_SHARED_DIR", ROOT.parent / "shared")) / "data" / "grid"
+GRID = DATA / "grid"
 EVALUATION_BUDGET_S, FOLD_BUDGET_S = 30, 120
 SPLITS = (("--speakers", "s1"), ("--split", "speaker", "--train-on", "s1"))
 
