@@ -1,22 +1,21 @@
 """What every measuring method takes and gives."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from analysis.arrays import Floats
 from analysis.formats.pictures import Patch, Picture
 from analysis.measuring.opening import Opening
 from analysis.tracking.face import Face
-from analysis.tracking.views import View, bounding_view
+from analysis.tracking.views import View, bounds
 
 # Methods work in nominal millimetres: those of a face with this distance between its outer eye corners, an adult's.
 # Their constants so fit a child too, and no result depends on the iris until the pipeline scales it.
 NOMINAL_EYE_WIDTH_MM = 89.0
 
 
-@dataclass
+@dataclass(slots=True)
 class Mouth:
     """One frame's tracked mouth."""
 
@@ -24,16 +23,14 @@ class Mouth:
     patch: Patch  # about 100 x 90 mm around the lips
     lips: Floats  # (40, 2) frame pixels; see `analysis.tracking.lips`
     face: Face  # as on the last key frame
+    view: View = field(init=False)  # centred on the lips, level with the eye line, in nominal millimetres
+    points: Floats = field(init=False)  # `lips` in `view`
 
-    @cached_property
-    def view(self) -> View:
-        """Centred on the lips, level with the eye line, in nominal millimetres."""
-        return bounding_view(self.lips, self.face.roll, self.face.eye_width_px / NOMINAL_EYE_WIDTH_MM)[0]
-
-    @cached_property
-    def points(self) -> Floats:
-        """`lips` in `view`."""
-        return self.view.from_frame(self.lips)
+    def __post_init__(self) -> None:
+        level = View(0.0, 0.0, self.face.roll, self.face.eye_width_px / NOMINAL_EYE_WIDTH_MM)
+        points = level.from_frame(self.lips)
+        x, y, _, _ = bounds(points)
+        self.view, self.points = level.centred(x, y), points - (x, y)
 
 
 class Method(ABC):

@@ -77,14 +77,13 @@ def pixel_evidence(strip: Strip) -> Floats:
         terms.append(((max(red, 0) + inside_red) / 3 * gain - grey * GREY_WEIGHT, gain, 1 / (light + 2)))
     by_row = lip_shares @ np.array(terms, np.float32)
 
-    evidence = cv2.min(cv2.max(by_row[:, :1] - by_row[:, 1:2] * strip.redness, -2), 2)  # type: ignore[call-overload]
-    dark = cv2.max(0.85 * strip.seam_light - strip.brightness, 0)  # type: ignore[call-overload]
+    evidence = (by_row[:, :1] - by_row[:, 1:2] * strip.redness).clip(-2, 2)
+    dark = np.maximum(0.85 * strip.seam_light - strip.brightness, 0)
     ridge = cv2.morphologyEx(strip.brightness, cv2.MORPH_TOPHAT, _RIDGE)
     evidence += cv2.addWeighted(ridge, RIDGE_WEIGHT, dark, DARK_WEIGHT, 0) * by_row[:, 2:]
     hint = place + HINT_WEIGHT * strip.half
     evidence += np.minimum(hint, hint * DEEP_HINT + 1)
-    evidence = cv2.blur(evidence, (3, 1), borderType=cv2.BORDER_REPLICATE)
-    return cv2.min(cv2.max(evidence, -MOST_EVIDENCE), MOST_EVIDENCE)  # type: ignore[call-overload,no-any-return]
+    return cv2.blur(evidence, (3, 1), borderType=cv2.BORDER_REPLICATE).clip(-MOST_EVIDENCE, MOST_EVIDENCE)
 
 
 def chance_inside(strip: Strip) -> Floats:
@@ -98,7 +97,7 @@ def chance_inside(strip: Strip) -> Floats:
     edges = cv2.absdiff(level[1:], level[:-1]) * EDGE_WEIGHT
     starts, ends = cv2.exp(edges - totals), cv2.exp(edges + totals)
     started, ending = above @ starts, below @ ends
-    return started * ending / (np.einsum("ij,ij->j", started[:-1], ends) + 1)  # type: ignore[no-any-return]
+    return started * ending / (np.vecdot(started[:-1], ends, axis=0) + 1)  # type: ignore[no-any-return]
 
 
 @cache

@@ -97,7 +97,7 @@ class Follower:
             if width * height / patch.scale**2 > 0.9 * picture.width * picture.height:
                 self._searched_s, self._survey_due_s = self._time_s, self._time_s + SURVEY_INTERVAL_S
                 if face is not None:
-                    self._search.survey(patch)
+                    self._search.survey(patch, self._face_region(face.view))
             face = face or self._find_speaker(picture, patch)
         self._adopt(face)
         return True

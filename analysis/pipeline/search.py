@@ -6,13 +6,15 @@ from collections.abc import Iterator
 import cv2
 
 from analysis.arrays import Image
-from analysis.formats.pictures import Patch, Picture
+from analysis.formats.pictures import Patch, Picture, Region
 from analysis.tracking.detector import Detection, close_ups, detect
 from analysis.tracking.face import Face
 
 SEARCH_PX = 640  # the longer side of the frame, as searched
 CLOSE_UP_INTERVAL_S = 1.0  # close-ups cost several whole searches
+SCENE_CELLS = 32  # a side of the thumbnail: the smallest face that a survey finds covers a cell
 UNCHANGED_LEVELS = 6  # thumbnails that differ nowhere by more than this show the same scene
+ARRIVAL_LEVELS = 16  # a face that comes or goes changes some cell by more
 
 
 class Search:
@@ -24,18 +26,19 @@ class Search:
         self._bystanders: list[Detection] = []
         self._closed_up_s = -math.inf
         self._empty_scene: Image | None = None
+        self._surveyed: Image | None = None
 
     def candidates(self, picture: Picture, patch: Patch) -> Iterator[Detection]:
         """Faces that could be the speaker, likeliest first: the nearest to their last place, or else the largest.
 
         The caller stops at the first that proves to be a face, which spares the dearer searches.
         """
-        scene = cv2.resize(cv2.resize(patch.rgb, (128, 128)), (32, 32), interpolation=cv2.INTER_AREA)
+        scene = _scene(patch)
         close_up = picture.time_s - self._closed_up_s >= CLOSE_UP_INTERVAL_S
         unchanged = self._empty_scene is not None and cv2.absdiff(scene, self._empty_scene).max() <= UNCHANGED_LEVELS
         if unchanged and not close_up:
             return
-        self._empty_scene = None
+        self._empty_scene = self._surveyed = None
         if self._speaker is None:
             yield from self._rank(detect(patch, "near"))
         yield from self._rank(detect(patch))
@@ -45,10 +48,20 @@ class Search:
             yield from self._rank([face for square in squares for face in detect(patch, square=square)])
         self._empty_scene = scene
 
-    def survey(self, patch: Patch) -> None:
-        """Looks for bystanders in the whole frame. `follow` then tells them from the speaker."""
-        self._seen = detect(patch)
-        self._bystanders = []
+    def survey(self, patch: Patch, speaker: Region) -> None:
+        """Looks for bystanders in the whole frame, unless only the `speaker` has moved since the last survey.
+
+        `follow` then tells them from the speaker.
+        """
+        scene = _scene(patch)
+        if self._surveyed is not None:
+            across, down = (SCENE_CELLS * patch.scale / side for side in patch.rgb.shape[1::-1])
+            x, y, width, height, _ = speaker
+            change = cv2.absdiff(scene, self._surveyed)
+            change[round(y * down) : round((y + height) * down), round(x * across) : round((x + width) * across)] = 0
+            if change.max() < ARRIVAL_LEVELS:
+                return
+        self._seen, self._bystanders, self._surveyed = detect(patch), [], scene
 
     def follow(self, face: Face) -> None:
         """Notes where the speaker is. All other faces just seen are bystanders."""
@@ -67,3 +80,8 @@ class Search:
         distance = min((math.dist(face[:2], other[:2]) for other in self._bystanders), default=math.inf)
         to_speaker = math.inf if self._speaker is None else math.dist(face[:2], self._speaker)
         return distance < min(face.width_px, to_speaker)
+
+
+def _scene(patch: Patch) -> Image:
+    coarse = cv2.resize(patch.rgb, (4 * SCENE_CELLS, 4 * SCENE_CELLS))
+    return cv2.resize(coarse, (SCENE_CELLS, SCENE_CELLS), interpolation=cv2.INTER_AREA)

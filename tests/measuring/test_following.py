@@ -73,13 +73,14 @@ def test_a_small_face_in_a_wide_shot_is_found():
     assert statuses([render(OPEN, None, View(1920, 1080, px_per_mm=0.55, shift_px=(500, -150))).rgb]) == ["ok"]
 
 
-def test_a_bystander_is_never_taken_for_the_speaker():
+@pytest.mark.parametrize("alone_frames", [2, 200], ids=["before any survey", "in a scene that had been still"])
+def test_a_bystander_is_never_taken_for_the_speaker(alone_frames):
     speaker = render(OPEN, None, View(400, 480, px_per_mm=1.3)).rgb
     bystander = render(SPREAD, Look(skin=BROWN_SKIN), View(400, 480, px_per_mm=1.5)).rgb
     empty = np.full_like(speaker, 150)
     alone, both, left = (np.hstack(pair) for pair in ((speaker, empty), (speaker, bystander), (empty, bystander)))
-    seen = follow([alone] * 2 + [both] * 125 + [left] * 5 + [both] * 2)
-    assert [each.status for each in seen] == ["ok"] * 127 + ["no_face"] * 5 + ["ok"] * 2
+    seen = follow([alone] * alone_frames + [both] * 125 + [left] * 5 + [both] * 2)
+    assert [each.status for each in seen] == ["ok"] * (alone_frames + 125) + ["no_face"] * 5 + ["ok"] * 2
     assert all(each.contour[:, 0].max() < 400 for each in seen if each.status == "ok")
 
 
