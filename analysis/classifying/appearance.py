@@ -1,26 +1,75 @@
-"""Numbers that describe a mouth crop, whatever its brightness and contrast."""
+"""Numbers that describe a crop of the face, whatever its brightness and contrast."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.arrays import Floats, Image
+from analysis.arrays import Floats
+from analysis.classifying.archives import Arrays
+from analysis.classifying.samples import MOMENTS, Sample
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 FREQUENCIES = 12  # of the cosine transform, each way
-CELLS, DIRECTIONS = (8, 6), 8  # rows and columns over which edges are pooled
+MOUTH_CELLS, JAW_CELLS = (8, 6), (12, 7)  # rows and columns over which edges are pooled
+DIRECTIONS = 8
+CHUNK = 32  # samples described at once: more would not fit the processor's cache
 
 
-def describe(crops: Image) -> tuple[Floats, Floats]:
-    """For crops (..., height, width, 3): their coarse cosine transform, and how strong their edges are by direction."""
-    grey = crops.astype(np.float32) @ LUMA
-    grey -= grey.mean(axis=(-2, -1), keepdims=True)
+class Describer:
+    """Remembers each sample's numbers. They come from that sample alone, so folds may share them."""
+
+    def __init__(self) -> None:
+        self._known: dict[Sample, Arrays] = {}
+
+    def __call__(self, samples: Sequence[Sample]) -> Arrays:
+        """Each source of features, as (samples, MOMENTS, numbers)."""
+        new = [sample for sample in samples if sample not in self._known]
+        for some in (new[at : at + CHUNK] for at in range(0, len(new), CHUNK)):
+            sources = _sources(some)
+            self._known.update((one, {name: sources[name][i] for name in sources}) for i, one in enumerate(some))
+        rows = [self._known[sample] for sample in samples]
+        return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+
+def _sources(samples: Sequence[Sample]) -> Arrays:
+    spectrum, edges = describe(np.array([sample.crops for sample in samples], np.float32) @ LUMA, MOUTH_CELLS)
+    jaw_spectrum, jaw_edges = describe(np.array([sample.jaws for sample in samples], np.float32), JAW_CELLS)
+    return {
+        "spectrum": spectrum,
+        "edges": edges,
+        "lips": np.array([sample.lips.reshape(MOMENTS, -1) for sample in samples]),
+        "jaw_spectrum": jaw_spectrum,
+        "jaw_edges": jaw_edges,
+        "sizes": np.array([sample.sizes for sample in samples]),
+    }
+
+
+def describe(grey: Floats, cells: tuple[int, int]) -> tuple[Floats, Floats]:
+    """For crops (..., height, width): their coarse cosine transform, and how strong their edges are by direction."""
+    grey = grey - grey.mean(axis=(-2, -1), keepdims=True)
     grey /= grey.std(axis=(-2, -1), keepdims=True) + 1e-3
     *lead, height, width = grey.shape
     spectrum = _cosines(height) @ grey @ _cosines(width).T
     down, across = np.gradient(grey, axis=(-2, -1))
-    rows, columns = _tents(height, CELLS[0]), _tents(width, CELLS[1]).T
+    rows, columns = _tents(height, cells[0]), _tents(width, cells[1]).T
     angles = np.arange(DIRECTIONS, dtype=np.float32) * (2 * np.pi / DIRECTIONS)
     edges = [rows @ np.maximum(across * np.cos(angle) + down * np.sin(angle), 0) @ columns for angle in angles]
     return spectrum.reshape(*lead, -1)[..., 1:], np.sqrt(np.stack(edges, axis=-1).reshape(*lead, -1))
+
+
+def folded(edges: Floats) -> Floats:
+    """A mouth crop's edges with its two halves added as mirror images, which takes out light from one side."""
+    cells = edges.reshape(*edges.shape[:-1], *MOUTH_CELLS, DIRECTIONS)
+    mirrored = cells[..., ::-1, (DIRECTIONS // 2 - np.arange(DIRECTIONS)) % DIRECTIONS]
+    return np.asarray((cells + mirrored)[..., : MOUTH_CELLS[1] // 2, :].reshape(*edges.shape[:-1], -1))
+
+
+def basis(values: Floats, components: int, whitening: float) -> Floats:
+    """The leading principal components, each divided by this power of its variance."""
+    frames = values.reshape(-1, values.shape[-1])
+    frames = frames - frames.mean(axis=0)
+    variances, axes = (found[..., -components:] for found in np.linalg.eigh(frames.T @ frames / len(frames)))
+    return np.asarray(axes / np.maximum(variances, 1e-4 * variances[-1] + 1e-9) ** whitening)
 
 
 def _cosines(pixels: int) -> Floats:

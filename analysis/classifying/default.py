@@ -1,4 +1,4 @@
-"""`default`: kernel ridge regression on the lips' appearance, shape and movement inside the vowel.
+"""`default`: kernel ridge regression on the appearance, shape and movement of lips and jaw inside the vowel.
 
 Appearance does not carry over from one face to another. So a face unlike any seen in training goes to `strangers`.
 """
@@ -11,7 +11,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from analysis.arrays import Floats
 from analysis.classifying import strangers
-from analysis.classifying.appearance import describe
+from analysis.classifying.appearance import Describer, basis
 from analysis.classifying.archives import Arrays, nested, part
 from analysis.classifying.classifier import Classifier, Labels, Options, Progress, balancing_weights, ignore
 from analysis.classifying.samples import MOMENTS, Sample
@@ -29,22 +29,28 @@ class Block(NamedTuple):
 
 
 EVERY_MOMENT, NO_MOMENT = -1, -2
-SOURCES = {"spectrum": Source(70, 1.0), "edges": Source(70, 1.0), "lips": Source(15, 0.5)}
+SOURCES = {
+    "spectrum": Source(20, 0.3),
+    "edges": Source(40, 0.6),
+    "lips": Source(15, 0.5),
+    "jaw_spectrum": Source(50, 1.0),
+    "jaw_edges": Source(60, 1.0),
+}
 CHANGE_WEIGHT, DURATION_WEIGHT = 0.5, 0.6  # beside a source's own weight
-WHITENING = 0.25  # a component is divided by this power of its variance: halfway to white
+WHITENING = 0.35  # a component is divided by this power of its variance; 0.5 would make all alike
 GAMMA, RIDGE = 0.5, 0.1  # for features whose variances add up to 1
 FRAME_SHARPNESS, FRAME_DURATION_WEIGHT = 2.0, 0.5  # in the kernel of single frames, as multiples of the above
 RARITY_WEIGHT, VOWEL_BONUS, VISEME_BONUS = 0.5, 0.2, 0.5  # powers of a class's rarity: in training, and on its score
-METRIC_POWER, METRIC_FLOOR, METRIC_TOKENS = 0.25, 0.01, 400
+METRIC_POWER, METRIC_FLOOR, METRIC_TOKENS = 0.35, 0.01, 400
 MOST_TOKENS = 6000  # the kernel's cost grows with their cube; a larger corpus is sampled, sparing rare classes
 STRANGE = 2.0  # times the usual squared distance from a mouth to the most like it
-CHUNK = 1024  # samples described or scored at once
+CHUNK = 1024  # samples scored at once
 
 
 class Default(Classifier):
     def __init__(self, options: Options | None = None) -> None:
         super().__init__(options)
-        self._described: dict[Sample, tuple[Floats, ...]] = {}  # each from that sample alone, so folds may share them
+        self._sources = Describer()
 
     def fit(self, samples: Sequence[Sample], labels: Labels, on_progress: Progress = ignore) -> Arrays:
         return self.regroup(self._fit_vowels(samples, on_progress), samples, labels)
@@ -52,7 +58,8 @@ class Default(Classifier):
     def regroup(self, learnt: Arrays, samples: Sequence[Sample], labels: Labels) -> Arrays:
         chance = np.random.default_rng(self.options.seed)
         kept, vowels = _kept(samples, chance)
-        for_strangers = strangers.fit([samples[index] for index in kept], labels[kept], chance)
+        samples = [samples[index] for index in kept]
+        for_strangers = strangers.fit(self._sources(samples), samples, labels[kept], chance)
         return learnt | {"votes": _votes(vowels, labels[kept])} | nested(strangers=for_strangers)
 
     def _fit_vowels(self, samples: Sequence[Sample], on_progress: Progress) -> Arrays:
@@ -60,7 +67,7 @@ class Default(Classifier):
         kept, vowels = _kept(samples, np.random.default_rng(self.options.seed))
         samples = [samples[index] for index in kept]
         sources = self._sources(samples)
-        learnt = {name: _basis(values, SOURCES[name].components) for name, values in sources.items()}
+        learnt = {name: basis(sources[name], source.components, WHITENING) for name, source in SOURCES.items()}
         blocks = _blocks(learnt, sources, samples)
         scales = [np.full(len(b.moments), b.weight / np.sqrt(b.values.var(axis=0).sum() + 1e-6)) for b in blocks]
         features = np.hstack([block.values for block in blocks])
@@ -84,10 +91,9 @@ class Default(Classifier):
         scores, distances = (np.split(np.concatenate(arrays), starts) for arrays in zip(*chunks, strict=True))
         rows: dict[Sample, Floats] = {}
         for some, known, distance in zip(own, scores, distances, strict=True):
-            is_strange = np.median(distance) > learnt["strange"]
-            rows.update(
-                zip(some, strangers.scores(part(learnt, "strangers"), some) if is_strange else known, strict=True)
-            )
+            if np.median(distance) > learnt["strange"]:
+                known = strangers.scores(part(learnt, "strangers"), self._sources(some), some)
+            rows.update(zip(some, known, strict=True))
         return np.array([rows[sample] for sample in samples])
 
     def _as_known(self, learnt: Arrays, samples: Sequence[Sample]) -> tuple[Floats, Floats]:
@@ -98,15 +104,6 @@ class Default(Classifier):
         vowels = sum(map(np.matmul, _kernels(learnt, features), learnt["duals"]))
         scores = np.square(np.maximum(vowels, 0)) @ learnt["votes"]
         return scores, _distances(_faces(sources), learnt["faces"]).min(axis=1)
-
-    def _sources(self, samples: Sequence[Sample]) -> Arrays:
-        """Each as (samples, MOMENTS, numbers)."""
-        new = [sample for sample in samples if sample not in self._described]
-        for some in (new[at : at + CHUNK] for at in range(0, len(new), CHUNK)):
-            lips = [sample.lips.reshape(MOMENTS, -1) for sample in some]
-            described = zip(*describe(np.array([sample.crops for sample in some])), lips, strict=True)
-            self._described.update(zip(some, described, strict=True))
-        return {name: np.array([self._described[s][index] for s in samples]) for index, name in enumerate(SOURCES)}
 
 
 def _kept(samples: Sequence[Sample], chance: np.random.Generator) -> tuple[Labels, Labels]:
@@ -119,20 +116,12 @@ def _kept(samples: Sequence[Sample], chance: np.random.Generator) -> tuple[Label
     return kept, vowels[kept]
 
 
-def _basis(values: Floats, components: int) -> Floats:
-    """The leading principal components, partly whitened."""
-    frames = values.reshape(-1, values.shape[-1])
-    frames = frames - frames.mean(axis=0)
-    variances, axes = (found[..., -components:] for found in np.linalg.eigh(frames.T @ frames / len(frames)))
-    return np.asarray(axes / np.maximum(variances, 1e-4 * variances[-1] + 1e-9) ** WHITENING)
-
-
 def _blocks(bases: Arrays, sources: Arrays, samples: Sequence[Sample]) -> list[Block]:
     """The features in groups: the vowel's duration, then each source's frames and their change from first to last."""
     durations = strangers.log_durations(samples)[:, None].astype(np.float32)
     blocks = [Block(durations, DURATION_WEIGHT, np.array([EVERY_MOMENT]))]
-    for name, (_, weight) in SOURCES.items():
-        frames = np.tensordot(sources[name], bases[name], 1)
+    for name in filter(bases.__contains__, SOURCES):
+        frames, weight = np.tensordot(sources[name], bases[name], 1), SOURCES[name].weight
         count, _, width = frames.shape
         blocks.append(Block(frames.reshape(count, -1), weight, np.arange(MOMENTS).repeat(width)))
         blocks.append(Block(frames[:, -1] - frames[:, 0], weight * CHANGE_WEIGHT, np.full(width, NO_MOMENT)))

@@ -18,7 +18,7 @@ from analysis.corpus.records import Token
 from analysis.errors import InputError
 from analysis.formats.annotations import Interval, Tier, format_textgrid
 
-MODEL_KIND, MODEL_VERSION = "lipweb model", 1
+MODEL_KIND, MODEL_VERSION = "lipweb model", 2
 FINDER = "finder"
 
 
@@ -129,6 +129,8 @@ def train_model(
 
 def load_model(path: Path) -> Model:
     header, arrays = read_archive(path, MODEL_KIND, MODEL_VERSION)
+    if header["format"] == 1:  # its `default` had one voter for strangers, which is now named
+        arrays = {name.replace("/strangers/", "/strangers/sizes/"): array for name, array in arrays.items()}
     try:
         options = Options(**header["options"])
         classifier = make_classifier(header["classifier"], options)

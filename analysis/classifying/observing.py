@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Image
 from analysis.classifying.archives import Arrays
 from analysis.classifying.clouds import POINTS, depth_cloud, file_cloud, mesh_cloud
-from analysis.classifying.samples import CROP_MM_PER_PX, CROP_PX, MOMENTS, SIZES
+from analysis.classifying.samples import CROP_MM_PER_PX, CROP_PX, JAW_DROP_MM, JAW_MM_PER_PX, JAW_PX, MOMENTS, SIZES
 from analysis.corpus.records import Token
 from analysis.corpus.summaries import REACH_S
 from analysis.formats.clouds import read_cloud, read_depth
-from analysis.formats.pictures import Picture
+from analysis.formats.pictures import Patch, Picture
 from analysis.measuring.ellipse import EllipseMethod
 from analysis.measuring.method import NOMINAL_EYE_WIDTH_MM, Method, Mouth
 from analysis.pipeline import Pipeline, Status
@@ -97,6 +98,7 @@ def _blank(tokens: int) -> Arrays:
         "frames": np.full((tokens, MOMENTS), -1, np.int32),
         "views": np.zeros((tokens, len(View._fields)), np.float32),
         "crops": np.zeros((tokens, MOMENTS, *CROP_PX[::-1], 3), np.uint8),
+        "jaws": np.zeros((tokens, MOMENTS, *JAW_PX[::-1]), np.uint8),
         "ellipses": np.full((tokens, len(ELLIPSE_OFFSETS_S), 3), np.nan, np.float32),
         "clouds": np.full((tokens, POINTS, 3), np.nan, np.float32),
         "real_depth": np.zeros(tokens, bool),
@@ -135,8 +137,9 @@ class _Collector:
         middle, arrays = chosen[MOMENTS // 2], self._arrays
         arrays["frames"][index] = [frame.number for frame in chosen]
         arrays["views"][index] = middle.mouth.view
-        arrays["crops"][index] = [_crop(frame.mouth) for frame in chosen]
-        arrays["ellipses"][index] = [_ellipse(_nearest(inside, middle.time_s + s).mouth) for s in ELLIPSE_OFFSETS_S]
+        arrays["crops"][index] = _each(_mouth_crop, chosen)
+        arrays["jaws"][index] = _each(_jaw_crop, chosen)
+        arrays["ellipses"][index] = _each(_ellipse, [_nearest(inside, middle.time_s + s) for s in ELLIPSE_OFFSETS_S])
         cloud = mesh_cloud(middle.mouth) if self._depth_mm is None else depth_cloud(middle.mouth, self._depth_mm)
         arrays["clouds"][index] = np.nan if cloud is None else cloud
         arrays["real_depth"][index] = self._depth_mm is not None
@@ -152,9 +155,25 @@ def _nearest(frames: list[_Frame], time_s: float) -> _Frame:
     return min(frames, key=lambda frame: abs(frame.time_s - time_s))
 
 
-def _crop(mouth: Mouth) -> Floats:
-    fine = mouth.view._replace(step=mouth.view.step * CROP_MM_PER_PX / 2)
-    return cv2.resize(fine.sample(mouth.patch, *(2 * side for side in CROP_PX)), CROP_PX, interpolation=cv2.INTER_AREA)
+def _each(describe: Callable[[Mouth], ArrayLike], frames: list[_Frame]) -> list[ArrayLike]:
+    """Frames repeat in a short vowel, and are described once."""
+    described = {number: describe(mouth) for number, mouth in {one.number: one.mouth for one in frames}.items()}
+    return [described[frame.number] for frame in frames]
+
+
+def _mouth_crop(mouth: Mouth) -> Image:
+    return _crop(mouth.patch, mouth.view._replace(step=mouth.view.step * CROP_MM_PER_PX / 2), CROP_PX)
+
+
+def _jaw_crop(mouth: Mouth) -> Image:
+    fine, picture = mouth.view.centred(0, JAW_DROP_MM)._replace(step=mouth.view.step * JAW_MM_PER_PX / 2), mouth.picture
+    region = fine.region(2 * JAW_PX[0], 2 * JAW_PX[1], picture.width, picture.height)
+    return cv2.cvtColor(_crop((region and picture.face_patch(region)) or mouth.patch, fine, JAW_PX), cv2.COLOR_RGB2GRAY)
+
+
+def _crop(patch: Patch, fine: View, size: tuple[int, int]) -> Image:
+    """Sampled at twice the size, and averaged down."""
+    return cv2.resize(fine.sample(patch, 2 * size[0], 2 * size[1]), size, interpolation=cv2.INTER_AREA)
 
 
 def _ellipse(mouth: Mouth) -> list[float]:

@@ -17,11 +17,12 @@ TASKS: tuple[Task, ...] = get_args(Task)
 Need = Literal["frames", "ellipses", "cloud"]
 
 OBSERVATION_KIND = "lipweb observation"
-OBSERVATION_VERSION = 1  # raise it when the same recording would give other arrays
+OBSERVATION_VERSION = 2  # raise it when the same recording would give other arrays
 SIZES = ("a_mm", "b_mm", "raw_a_mm", "raw_b_mm", "outer_width_mm", "outer_height_mm")
 A, B, RAW_A, RAW_B, OUTER_WIDTH, OUTER_HEIGHT = range(len(SIZES))
 MOMENTS = 3  # frames kept of a vowel: its first, middle and last
 CROP_PX, CROP_MM_PER_PX = (48, 40), 1.6  # the lips of a wide-open mouth, and little else
+JAW_PX, JAW_MM_PER_PX, JAW_DROP_MM = (40, 56), 1.8, 12.0  # from the nose to below the chin
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +102,11 @@ class Sample:
         return self._own("crops")
 
     @property
+    def jaws(self) -> Image:
+        """(MOMENTS, height, width), grey and level."""
+        return self._own("jaws")
+
+    @property
     def view(self) -> Floats:
         """Where the middle frame's mouth lies in the picture: the fields of a `View`."""
         return self._own("views")
@@ -128,6 +134,15 @@ class Sample:
 def plane(raw: bool) -> list[int]:
     """The columns of `sizes` that hold A and B."""
     return [RAW_A, RAW_B] if raw else [A, B]
+
+
+def cloud_at(arrays: Arrays, time_s: float | None) -> tuple[Floats, bool] | None:
+    """The cloud of the token whose middle frame is at `time_s` (None for a cloud file), and if its depth is real."""
+    for frames, cloud, is_real in zip(arrays["frames"], arrays["clouds"], arrays["real_depth"], strict=True):
+        middle_s = arrays["time_s"][frames[MOMENTS // 2]] if frames[0] >= 0 else None
+        if middle_s == time_s and np.isfinite(cloud).all():
+            return cloud, bool(is_real)
+    return None
 
 
 def save_observation(path: Path, arrays: Arrays) -> None:

@@ -42,6 +42,11 @@ def stored(recording: Recording, method: str) -> Clip | None:
     return _clip(recording, recording.tokens, load_observation(path)) if path.exists() else None
 
 
+def latest(recording: Recording) -> Arrays | None:
+    """The recording's last observation, even if its labels, its method or lipweb have changed since."""
+    return next(map(load_observation, _folder(recording.corpus).glob(f"{recording.pk}-*.npz")), None)
+
+
 def observed(recording: Recording, tokens: Sequence[Token], method: str, work: Work) -> Clip:
     from analysis.classifying.observing import observe, observe_cloud
     from analysis.pipeline.fitting import fitted_method

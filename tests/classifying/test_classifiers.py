@@ -1,10 +1,11 @@
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from analysis.classifying import markov, networks
+from analysis.classifying import appearance, markov, networks
 from analysis.classifying.archives import read_archive, write_archive
 from analysis.classifying.classifier import Options
 from analysis.classifying.models import Model, load_model, textgrid_names, train
@@ -34,7 +35,7 @@ def spoilt(clips, samples):
             frames = slice(sample.frames[0], sample.frames[-1] + 1)
             for name, rows in [
                 *product(("sizes", "lips"), [frames]),
-                *product(("crops", "clouds", "ellipses"), [sample.index]),
+                *product(("crops", "jaws", "clouds", "ellipses"), [sample.index]),
             ]:
                 arrays[name][rows] = chance.uniform(1, 250, arrays[name][rows].shape)
         copies.append(replace(clip, arrays=arrays))
@@ -148,9 +149,22 @@ def test_a_model_file_is_only_data(tmp_path):
     for name in ("pickled", "text", "empty"):
         with pytest.raises(InputError, match="damaged"):
             load_model(tmp_path / f"{name}.npz")
-    write_archive(tmp_path / "later.npz", "lipweb model", 2, {}, {})
+    write_archive(tmp_path / "later.npz", "lipweb model", 99, {}, {})
     with pytest.raises(InputError, match="later release"):
         read_archive(tmp_path / "later.npz", "lipweb model", 1)
+
+
+def test_a_model_of_format_1_labels_its_own_speaker_and_a_stranger(observed):
+    trained = load_model(Path(__file__).parents[1] / "stored/default-model-1.npz").parts["vowel"]  # of synthetic "ana"
+    samples = samples_of(observed)
+    assert trained.predict(samples) == [sample.token.vowel for sample in samples]
+
+
+def test_folded_edges_are_the_same_in_a_mirror():
+    grey = np.random.default_rng(0).uniform(0, 255, (4, 40, 48)).astype(np.float32)
+    one, other = (appearance.describe(crops, appearance.MOUTH_CELLS)[1] for crops in (grey, grey[..., ::-1]))
+    assert not np.allclose(one, other, atol=0.01)
+    assert np.allclose(appearance.folded(one), appearance.folded(other), atol=1e-3)
 
 
 def test_recordings_of_one_name_keep_their_own_textgrids():

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
-from analysis.classifying.samples import CROP_MM_PER_PX, CROP_PX, TASKS
+from analysis.classifying.samples import CROP_MM_PER_PX, CROP_PX, TASKS, cloud_at
 from lipweb.classifiers import observations
 from lipweb.classifiers.access import get_run
 from lipweb.classifiers.models import Prediction, Run
@@ -42,20 +42,14 @@ def picture(request: HttpRequest, corpus_id: int, run_id: int, prediction_id: in
 
 @for_scripts
 def cloud(request: HttpRequest, corpus_id: int, run_id: int, prediction_id: int) -> HttpResponse:
-    run = get_run(request, corpus_id, run_id)
-    token = _token(run, prediction_id)
-    clip = observations.stored(token.recording, run.method)
-    for sample in clip.samples if clip else ():
-        if sample.token.start_s == token.start_s and sample.has("cloud"):
-            depth = (
-                _("Measured depth.")
-                if sample.has_real_depth
-                else _("Depth is MediaPipe's estimate, not a measurement.")
-            )
-            return JsonResponse({"points": sample.cloud.astype(float).round(2).tolist(), "note": depth})
-    return JsonResponse(
-        {"points": [], "note": _("This token has no cloud, or its recording has changed since the run.")}
-    )
+    token = _token(get_run(request, corpus_id, run_id), prediction_id)
+    arrays = observations.latest(token.recording)
+    if not (found := arrays and cloud_at(arrays, token.time_s)):
+        note = _("This token has no cloud, or its recording has changed since the run.")
+        return JsonResponse({"points": [], "note": note})
+    points, is_real = found
+    note = _("Measured depth.") if is_real else _("Depth is MediaPipe's estimate, not a measurement.")
+    return JsonResponse({"points": points.astype(float).round(2).tolist(), "note": note})
 
 
 def _token(run: Run, prediction_id: int) -> Prediction:
