@@ -1,11 +1,13 @@
 """What the benchmarks share: where the recordings are, and what a process costs."""
 
+import math
 import os
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("LIPWEB_SHARED_DIR", ROOT.parent / "shared"))
@@ -15,6 +17,24 @@ DATA = SHARED / "data"
 class Cost(NamedTuple):
     cpu_s: float
     wall_s: float
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of the table in docs/speed.md."""
+
+    HEADER: ClassVar[str] = "| Work | lipweb | Compared with | That | Ratio |\n|---|--:|---|--:|--:|"
+    work: str
+    ours: float
+    other_name: str
+    other: float
+    unit: str = "s"
+
+    def __str__(self) -> str:
+        ours, other = (f"{value:.3g} {self.unit}".strip() for value in (self.ours, self.other))
+        ratio = max(self.ours, self.other) / (min(self.ours, self.other) or math.nan)
+        way = "more" if self.ours > self.other else "less"
+        return f"| {self.work} | {ours} | {self.other_name} | {other} | {ratio:.2f}x {way} |"
 
 
 def python(script: str, *arguments: object) -> Cost:

@@ -1,15 +1,13 @@
-"""`lipweb measure --jobs 1` beside a plain MediaPipe loop, in CPU time, as a Markdown table.
+"""`lipweb measure` and the library beside a plain MediaPipe loop."""
 
-python -m benchmarks.measure_speed [--clips 100]
-"""
-
-import argparse
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
 import cv2
 import psutil
@@ -20,10 +18,11 @@ from analysis.formats.media import open_media
 from analysis.formats.pictures import ArrayPicture
 from analysis.pipeline import Pipeline, warm_up
 from analysis.synthetic import write_video
-from benchmarks.common import DATA, ROOT, grid_clips, python
+from benchmarks.common import DATA, ROOT, Row, grid_clips, python
 from benchmarks.plain_mediapipe import a_and_b
 
-LONG_FRAMES = 900
+LONG_FRAMES, ROUNDS = 750, 3
+PLAIN = "Plain MediaPipe"
 
 
 def decoded(path: Path, frames: int | None = None) -> list[Image]:
@@ -38,28 +37,32 @@ def there_and_back(frames: list[Image], path: Path, count: int, scale: float = 1
     return path
 
 
-def row(name: str, ours_s: float, plain_s: float, unit: str = "s") -> None:
-    print(f"| {name} | {ours_s:.2f} {unit} | {plain_s:.2f} {unit} | {plain_s / ours_s:.1f}x |", flush=True)
+def whole_process(name: str, paths: list[Path]) -> Iterator[Row]:
+    """Medians over rounds in which the sides take turns."""
+    commands = (("manage.py", "measure", "--jobs", 1), ("manage.py", "measure"), ("benchmarks/plain_mediapipe.py",))
+    alone, usual, plain = zip(*([python(*command, *paths) for command in commands] for _ in range(ROUNDS)), strict=True)
+    yield Row(f"{name}, whole process, CPU", median(c.cpu_s for c in alone), PLAIN, median(c.cpu_s for c in plain))
+    yield Row(f"{name}, by the clock", median(c.wall_s for c in usual), PLAIN, median(c.wall_s for c in plain))
 
 
-def whole_process(name: str, paths: list[Path]) -> None:
-    ours = python("manage.py", "measure", "--jobs", 1, *paths)
-    row(name, ours.cpu_s, python("benchmarks/plain_mediapipe.py", *paths).cpu_s)
-
-
-def per_frame(name: str, frames: list[Image]) -> None:
-    frames = list(islice(cycle(frames + frames[::-1]), LONG_FRAMES))
+def per_frame(name: str, clips: list[list[Image]]) -> Row:
+    """Each clip is played forward and backward, from a new start. The sides take turns, clip by clip."""
     warm_up()
-    pipeline, started = Pipeline(), time.process_time()
-    for index, rgb in enumerate(frames):
-        pipeline.measure(ArrayPicture(rgb, index / 25))
-    ours_s = time.process_time() - started
-    with FaceMesh(refine_landmarks=True) as mesh:
-        a_and_b(mesh, frames[0])
-        started = time.process_time()
-        for rgb in frames:
-            a_and_b(mesh, rgb)
-        row(name, ours_s / len(frames) * 1000, (time.process_time() - started) / len(frames) * 1000, "ms")
+    ours_s = plain_s = 0.0
+    for clip in clips:
+        frames = list(islice(cycle(clip + clip[::-1]), LONG_FRAMES))
+        pipeline, started = Pipeline(), time.process_time()
+        for index, rgb in enumerate(frames):
+            pipeline.measure(ArrayPicture(rgb, index / 25))
+        ours_s += time.process_time() - started
+        with FaceMesh(refine_landmarks=True) as mesh:
+            a_and_b(mesh, frames[0])
+            started = time.process_time()
+            for rgb in frames:
+                a_and_b(mesh, rgb)
+            plain_s += time.process_time() - started
+    to_ms = 1000 / LONG_FRAMES / len(clips)
+    return Row(f"{name}, a frame, start-up and decoding aside", ours_s * to_ms, PLAIN, plain_s * to_ms, "ms")
 
 
 def peak_mb(path: Path) -> float:
@@ -72,24 +75,16 @@ def peak_mb(path: Path) -> float:
     return peak / 2**20
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clips", type=int, default=100)
-    clips = grid_clips(parser.parse_args().clips)
-    grid, french = decoded(clips[0]), decoded(DATA / "french/demo.mp4", 100)
-    print("| Work | lipweb | Plain MediaPipe | Throughput |", "|---|--:|--:|--:|", sep="\n")
-    whole_process(f"{len(clips)} GRID clips, whole process", clips)
-    whole_process("One GRID clip (3 s), whole process", clips[:1])
+def rows() -> Iterator[Row]:
+    clips, french = grid_clips(100), decoded(DATA / "french/demo.mp4", 100)
+    speakers = [decoded(min(folder.glob("*.mp4"))) for folder in sorted(DATA.glob("grid/s*"))]
+    yield from whole_process("One GRID clip", clips[:1])
+    yield from whole_process(f"{len(clips)} GRID clips", clips)
     with tempfile.TemporaryDirectory() as folder:
-        whole_process("720p, 12 s, whole process", [there_and_back(french, Path(folder, "720.mp4"), 300, 2 / 3)])
-        whole_process("1080p, 12 s, whole process", [DATA / "french/demo.mp4"])
-        per_frame("GRID, a frame, start-up and decoding aside", grid)
-        per_frame("720p, likewise", [cv2.resize(rgb, None, fx=2 / 3, fy=2 / 3) for rgb in french])
-        per_frame("1080p, likewise", french)
-        short, long = (there_and_back(grid, Path(folder, f"{count}.mp4"), count) for count in (750, 7500))
-        peaks = [peak_mb(path) for path in (short, long)]
-    print(f"\nPeak memory on 5 minutes of video over that on 30 s: {peaks[1]:.0f} / {peaks[0]:.0f} MB")
-
-
-if __name__ == "__main__":
-    main()
+        yield from whole_process("12 s of 720p", [there_and_back(french, Path(folder, "720.mp4"), 300, 2 / 3)])
+        yield from whole_process("12 s of 1080p", [DATA / "french/demo.mp4"])
+        yield per_frame(f"{len(speakers)} GRID speakers", speakers)
+        yield per_frame("720p", [[cv2.resize(rgb, None, fx=2 / 3, fy=2 / 3) for rgb in french]] * ROUNDS)
+        yield per_frame("1080p", [french] * ROUNDS)
+        short, long = (there_and_back(speakers[0], Path(folder, f"{count}.mp4"), count) for count in (750, 7500))
+        yield Row("Peak memory for 5 minutes of video", peak_mb(long), "30 s", peak_mb(short), "MB")

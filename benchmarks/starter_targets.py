@@ -1,6 +1,6 @@
 """Where a corpus's vowels lie among the starter targets, in each speaker's resting widths.
 
-python benchmarks/starter_targets.py CORPUS_DIR --language en
+python -m benchmarks.starter_targets CORPUS_DIR --language en
 """
 
 from argparse import ArgumentParser

@@ -23,6 +23,17 @@ def recordings_parser(command: str, description: str | None) -> argparse.Argumen
     return parser
 
 
+def add_jobs(parser: argparse.ArgumentParser, what: str) -> None:
+    def count(text: str) -> int:
+        if int(text) < 1:
+            parser.error("--jobs must be at least 1")
+        return int(text)
+
+    parser.add_argument(
+        "--jobs", type=count, default=cores(), metavar="N", help=f"{what} at once (default: one per core)"
+    )
+
+
 def run(parser: argparse.ArgumentParser, argv: list[str], work: Callable[[argparse.Namespace], int]) -> int:
     """The exit status of `work`, with whatever can go wrong told in one line."""
     options = parser.parse_args(argv)
@@ -86,3 +97,8 @@ def progress_bar(total: int, unit: str) -> Iterator[tuple[Callable[[float], obje
     layout = "{percentage:3.0f}% {bar} {n:.0f} of {total} {unit}, {remaining} left"
     with tqdm(total=total, unit=unit, bar_format=layout, leave=False) as bar:
         yield (lambda done: bar.update(done - bar.n)), (lambda line: bar.write(line, file=sys.stderr))
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container can be fewer than the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

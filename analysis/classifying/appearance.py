@@ -1,12 +1,13 @@
 """Numbers that describe a crop of the face, whatever its brightness and contrast."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from analysis.arrays import Floats
 from analysis.classifying.archives import Arrays
-from analysis.classifying.samples import MOMENTS, Sample
+from analysis.classifying.samples import MOMENTS, Clip, Sample
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 FREQUENCIES = 12  # of the cosine transform, each way
@@ -19,15 +20,16 @@ class Describer:
     """Remembers each sample's numbers. They come from that sample alone, so folds may share them."""
 
     def __init__(self) -> None:
-        self._known: dict[Sample, Arrays] = {}
+        self._known = WeakKeyDictionary[Clip, dict[int, Arrays]]()  # by token; forgotten with the clip
 
     def __call__(self, samples: Sequence[Sample]) -> Arrays:
         """Each source of features, as (samples, MOMENTS, numbers)."""
-        new = [sample for sample in samples if sample not in self._known]
+        new = [sample for sample in samples if sample.index not in self._known.setdefault(sample.clip, {})]
         for some in (new[at : at + CHUNK] for at in range(0, len(new), CHUNK)):
             sources = _sources(some)
-            self._known.update((one, {name: sources[name][i] for name in sources}) for i, one in enumerate(some))
-        rows = [self._known[sample] for sample in samples]
+            for row, sample in enumerate(some):
+                self._known[sample.clip][sample.index] = {name: values[row] for name, values in sources.items()}
+        rows = [self._known[sample.clip][sample.index] for sample in samples]
         return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
@@ -57,11 +59,11 @@ def describe(grey: Floats, cells: tuple[int, int]) -> tuple[Floats, Floats]:
     return spectrum.reshape(*lead, -1)[..., 1:], np.sqrt(np.stack(edges, axis=-1).reshape(*lead, -1))
 
 
-def folded(edges: Floats) -> Floats:
-    """A mouth crop's edges with its two halves added as mirror images, which takes out light from one side."""
-    cells = edges.reshape(*edges.shape[:-1], *MOUTH_CELLS, DIRECTIONS)
-    mirrored = cells[..., ::-1, (DIRECTIONS // 2 - np.arange(DIRECTIONS)) % DIRECTIONS]
-    return np.asarray((cells + mirrored)[..., : MOUTH_CELLS[1] // 2, :].reshape(*edges.shape[:-1], -1))
+def folded(edges: Floats, cells: tuple[int, int]) -> Floats:
+    """A crop's edges with its two halves added as mirror images, which takes out light from one side."""
+    grid = edges.reshape(*edges.shape[:-1], *cells, DIRECTIONS)
+    mirrored = grid[..., ::-1, (DIRECTIONS // 2 - np.arange(DIRECTIONS)) % DIRECTIONS]
+    return np.asarray((grid + mirrored)[..., : (cells[1] + 1) // 2, :].reshape(*edges.shape[:-1], -1))
 
 
 def basis(values: Floats, components: int, whitening: float) -> Floats:

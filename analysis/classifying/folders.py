@@ -3,15 +3,14 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from analysis.classifying.classifier import Progress, ignore
+from analysis.classifying.processes import in_processes
 from analysis.classifying.samples import OBSERVATION_VERSION, Clip, load_observation, save_observation
 from analysis.corpus.labelling import LabelReader, Labels, LabelSettings
 from analysis.corpus.records import Problem, Source, Token
@@ -20,7 +19,6 @@ from analysis.errors import InputError
 from analysis.formats.media import open_file
 from analysis.pipeline import METHOD_VERSION
 
-LEAST_FOR_WORKERS = 8  # fewer recordings are done before workers would have started
 MOST_NAMED = 5
 
 
@@ -139,14 +137,5 @@ def _fresh(item: Item, cache: Path | None) -> Clip | Problem:
 def _observed(items: list[Item], cache: Path | None, jobs: int) -> Iterator[Clip | Problem]:
     known = [_cached(item, cache) if cache else None for item in items]
     missing = [item for item, found in zip(items, known, strict=True) if found is None]
-    if jobs == 1 or len(missing) < LEAST_FOR_WORKERS:
-        yield from (found or _fresh(item, cache) for item, found in zip(items, known, strict=True))
-        return
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"))
-    try:
-        made = pool.map(_fresh, missing, [cache] * len(missing))
+    with closing(in_processes(partial(_fresh, cache=cache), missing, jobs)) as made:
         yield from (found or next(made) for found in known)
-    except BrokenProcessPool as error:
-        raise InputError("a recording crashed the decoder; `lipweb measure` on the folder will name it") from error
-    finally:
-        pool.shutdown(cancel_futures=True)

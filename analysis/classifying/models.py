@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -141,6 +142,16 @@ def load_model(path: Path) -> Model:
         return Model(header["classifier"], header["language"], header["method"], options, parts)
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError("the model file is damaged; train it again") from error
+
+
+def shared_model(path: Path) -> Model:
+    """`load_model` for a worker that labels one recording after another: the file is read again only if it changes."""
+    return _kept_model(path, path.exists() and path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _kept_model(path: Path, modified_ns: int) -> Model:
+    return load_model(path)
 
 
 def textgrid_names(paths: Iterable[str]) -> list[str]:

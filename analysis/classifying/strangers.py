@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.classifying.appearance import basis, folded
+from analysis.classifying.appearance import JAW_CELLS, MOUTH_CELLS, basis, folded
 from analysis.classifying.archives import Arrays, nested, part
 from analysis.classifying.classifier import Labels, balancing_weights, fit_scaler, scaled
 from analysis.classifying.samples import MOMENTS, OUTER_HEIGHT, OUTER_WIDTH, RAW_B, A, B, Sample
@@ -24,7 +24,7 @@ COPIES, LEAST_ROWS = 4, 4000
 # A recording with few vowels says little of its speaker, so the training set stands in for this much of it.
 PRIOR_TOKENS, PRIOR_SPREAD = 0.25, 0.3
 MOST_NUMBERS, WHITENING = 16, 0.25  # a voter with more keeps this many principal components
-WAVES, GAMMA, RIDGE = 300, 0.25, 0.5  # random Fourier features of a Gaussian kernel, and the fit to them
+WAVES, GAMMA, RIDGE = 500, 0.4, 0.5  # random Fourier features of a Gaussian kernel, and the fit to them
 DURATIONS_S = (0.01, 2.0)  # longer is simply held
 
 
@@ -57,7 +57,12 @@ class Voter(NamedTuple):
 
 
 # Edges differ between faces in more ways than sizes do.
-VOTERS = {"sizes": Voter(_sizes), "shape": Voter(_shape), "edges": Voter(lambda seen: folded(seen["edges"]), 2.0)}
+VOTERS = {
+    "sizes": Voter(_sizes),
+    "shape": Voter(_shape),
+    "edges": Voter(lambda sources: folded(sources["edges"], MOUTH_CELLS), straying=2.0),
+    "jaw": Voter(lambda sources: folded(sources["jaw_edges"], JAW_CELLS), straying=2.0),
+}
 
 
 def log_durations(samples: Sequence[Sample]) -> Floats:
@@ -88,7 +93,9 @@ def _fit(
     learnt["usual_sizes"] = tokens.values.mean(axis=(0, 1))
     learnt["usual_variances"] = tokens.values.var(axis=(0, 1)) + 0.01
     learnt["usual_duration"] = tokens.durations.mean(axis=0)
-    features = np.concatenate([_features(learnt, _made_up(learnt, tokens, voter, chance)) for _ in range(copies)])
+    values, durations, clips = zip(*(_made_up(learnt, tokens, voter, chance) for _ in range(copies)), strict=True)
+    apart = np.add(clips, np.arange(copies)[:, None] * (tokens.clips.max() + 1))
+    features = _features(learnt, _Tokens(np.concatenate(values), np.concatenate(durations), apart.ravel()))
     learnt |= fit_scaler(features)
     learnt["frequencies"] = chance.normal(0, np.sqrt(2 * GAMMA / features.shape[1]), (features.shape[1], WAVES))
     learnt["phases"] = chance.uniform(0, 2 * np.pi, WAVES)
@@ -140,4 +147,4 @@ def _clip_means(values: Floats, clips: Labels, usual: Floats) -> Floats:
 def _waves(learnt: Arrays, features: Floats) -> Floats:
     angles = scaled(features, learnt).astype(np.float32) @ learnt["frequencies"].astype(np.float32)
     angles += learnt["phases"].astype(np.float32)
-    return np.asarray(np.cos(angles, out=angles) * np.float32(2 / WAVES) ** 0.5)
+    return np.asarray(np.cos(angles, out=angles) * np.float32(2 / angles.shape[1]) ** 0.5)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from multiprocessing.pool import ThreadPool
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from analysis.evaluating.splits import Fold, make_folds
 
 SCARCE_TOKENS = 10  # a class with fewer is scored like any other, and named in the report
 LEAST_SPEAKERS_TO_RESAMPLE = 5
+MOST_THREADS = 5  # a fold of a large corpus takes half a gigabyte
 CURVE_SHARES = (0.125, 0.25, 0.5)
 SCORE_COLUMNS = ("tokens", "accuracy", "balanced_accuracy", "precision", "recall", "f")
 INTERVAL_COLUMNS = ("accuracy_low", "accuracy_high", "balanced_accuracy_low", "balanced_accuracy_high")
@@ -57,15 +59,23 @@ class Experiment:
         if not self.folds:
             raise InputError("None of the vowels to test on could be measured.")
 
-    def run(self, task: Task, on_progress: Progress = ignore) -> tuple[Report, list[Prediction]]:
-        classes = sorted({sample.label(task) for sample in self._usable})
-        predictions: list[Prediction] = []
-        folds: list[Report] = []
-        for fold in self.folds:
-            trained = self._train(fold, task, lambda share: on_progress((len(folds) + share) / self._rounds))
-            report, own = self._test(fold, trained, task, classes)
-            folds.append(report)
-            predictions += own
+    def run(self, task: Task, on_progress: Progress = ignore, *, threads: int = 1) -> tuple[Report, list[Prediction]]:
+        """With several `threads`, folds are trained side by side, and any of them may call `on_progress`."""
+        classes, shares = sorted({sample.label(task) for sample in self._usable}), dict[str, float]()
+
+        def do(fold: Fold) -> tuple[Report, list[Prediction]]:
+            def report(share: float) -> None:
+                shares[fold.name] = share
+                on_progress(sum(shares.copy().values()) / self._rounds)
+
+            return self._test(fold, self._train(fold, task, report), task, classes)
+
+        if threads == 1:
+            done = [*map(do, self.folds)]
+        else:
+            with ThreadPool(min(threads, MOST_THREADS)) as pool:
+                done = pool.map(do, self.folds, chunksize=1)
+        folds, predictions = [report for report, _ in done], [one for _, some in done for one in some]
         by_speaker = defaultdict(list)
         for prediction in predictions:
             by_speaker[prediction.sample.clip.speaker].append(prediction)

@@ -97,7 +97,7 @@ def chance_inside(strip: Strip) -> Floats:
     edges = cv2.absdiff(level[1:], level[:-1]) * EDGE_WEIGHT
     starts, ends = cv2.exp(edges - totals), cv2.exp(edges + totals)
     started, ending = above @ starts, below @ ends
-    return started * ending / (np.vecdot(started[:-1], ends, axis=0) + 1)  # type: ignore[no-any-return]
+    return started * ending / (np.vecdot(started[:-1].T, ends.T) + 1)  # type: ignore[no-any-return]
 
 
 @cache

@@ -5,16 +5,21 @@ A count is held when 95% of frames are answered, with a 95th-percentile round tr
 
 import asyncio
 import random
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 
+from benchmarks.common import Row, grid_clips
 from benchmarks.live import servers
 from benchmarks.live.footage import FPS, Footage, clip_parser
 from benchmarks.live.learner import Learner, Tally
 from benchmarks.live.servers import Server
 
-ARRIVING_S, SETTLING_S = 3, 2
+ARRIVING_S, SETTLING_S, SECONDS = 3, 2, 8
+COUNTS = range(10, 41, 2)
+BASELINE = "Whole frames through MediaPipe"
 MOST_P95_MS, LEAST_ANSWERED = 50, 0.95
 
 
@@ -52,7 +57,7 @@ def capacity(server: Server, counts: Iterable[int], seconds: float) -> tuple[int
             f"{server.name:>12} {count:3} learners: p50 {p50_ms:5.1f} ms, p95 {p95_ms:5.1f} ms, "
             f"{answered:4.0%} answered, {tally.measured / answers:4.0%} measured, {cpu_ms:5.2f} CPU ms a frame,"
             f" {8 * tally.bytes_moved / count / seconds / 1e6:.2f} Mbit/s each",
-            flush=True,
+            file=sys.stderr,
         )
         if p95_ms >= MOST_P95_MS or answered < LEAST_ANSWERED:
             return best or (0, cpu_ms)
@@ -61,18 +66,29 @@ def capacity(server: Server, counts: Iterable[int], seconds: float) -> tuple[int
     return best
 
 
+def compare(name: str, clip: Path | None, counts: Iterable[int] = COUNTS, seconds: float = SECONDS) -> Iterator[Row]:
+    footage = Footage(clip)
+    with servers.lipweb(footage) as server:
+        ours, our_ms = capacity(server, counts, seconds)
+    with servers.baseline(footage) as server:
+        theirs, their_ms = capacity(server, range(2, servers.SEATS), seconds)
+    yield Row(f"Live learners on one process, {name}", ours, BASELINE, theirs, "")
+    yield Row("Their CPU time a frame", our_ms, BASELINE, their_ms, "ms")
+
+
+def rows() -> Iterator[Row]:
+    yield from compare("holding shapes (synthetic)", None)
+    yield from compare("talking nonstop (GRID)", grid_clips(1)[0])
+
+
 def main() -> None:
     parser = clip_parser(__doc__)
-    parser.add_argument("--seconds", type=float, default=8, help="measured at each count")
-    parser.add_argument("--counts", type=int, nargs="+", default=[10, 16, *range(20, 41, 2)], help="to try on lipweb")
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="measured at each count")
+    parser.add_argument("--counts", type=int, nargs="+", default=COUNTS, help="to try on lipweb")
     options = parser.parse_args()
-    footage = Footage(options.clip)
-    with servers.lipweb(footage) as server:
-        ours, our_ms = capacity(server, options.counts, options.seconds)
-    with servers.baseline(footage) as server:
-        theirs, their_ms = capacity(server, range(2, servers.SEATS), options.seconds)
-    print(f"Learners held: {ours} against {theirs}" + (f", or {ours / theirs:.1f} times as many" if theirs else ""))
-    print(f"CPU a frame: {our_ms:.2f} against {their_ms:.2f} ms, or {our_ms / their_ms:.2f} of the baseline's")
+    print(
+        Row.HEADER, *compare(str(options.clip or "synthetic"), options.clip, options.counts, options.seconds), sep="\n"
+    )
 
 
 if __name__ == "__main__":

@@ -1,9 +1,6 @@
 """The job that labels a corpus's recordings with a run's model. Each piece's result is a TextGrid."""
 
 import io
-from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db.models import QuerySet
@@ -15,9 +12,6 @@ from lipweb.corpora.subjects import corpus_of, recording_of, recording_parts
 from lipweb.jobs.kinds import Part
 from lipweb.jobs.models import Job, State
 from lipweb.jobs.work import Work
-
-if TYPE_CHECKING:
-    from analysis.classifying.models import Model
 
 KIND = "label_recordings"
 UNLABELLED, KEEP_TIMES, FIND = "unlabelled", "keep_times", "find"  # which recordings, and where their times come from
@@ -37,10 +31,12 @@ def plan(job: Job) -> list[Part]:
 
 
 def run(work: Work) -> None:
-    recording, location = recording_of(work), training.run_of(work.job).model_location
-    model = _model(location, location.stat().st_mtime_ns)
+    from analysis.classifying.models import shared_model
+
+    recording, model = recording_of(work), shared_model(training.run_of(work.job).model_location)
     known = recording.tokens if work.params["mode"] == KEEP_TIMES else []
-    text = model.label(lambda tokens: observations.observed(recording, tokens, model.method, work), known)
+    seen = observations.stored(recording, model.method) if known else None
+    text = model.label(lambda tokens: seen or observations.observed(recording, tokens, model.method, work), known)
     work.result = [recording.path, text]
 
 
@@ -53,10 +49,3 @@ def archive(job: Job) -> bytes:
         for name, text in zip(textgrid_names(made), made.values(), strict=True):
             zipped.writestr(name, text)
     return buffer.getvalue()
-
-
-@lru_cache(maxsize=1)
-def _model(location: Path, modified_ns: int) -> "Model":
-    from analysis.classifying.models import load_model
-
-    return load_model(location)

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, fields
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.classifying.registry import CLASSIFIERS
 from analysis.errors import InputError
 from analysis.evaluating.designs import SPLITS, Design
-from lipweb.command_line import output, progress_bar, run
+from lipweb.command_line import add_jobs, output, progress_bar, run
 
 if TYPE_CHECKING:
     from analysis.classifying.samples import Clip
@@ -45,13 +44,7 @@ def main(argv: list[str]) -> int:
     add("--tier", default="", metavar="NAME", help="the tier of phones (default: the likeliest)")
     add("--time-unit", default="", metavar="UNIT", help="of label files that leave it unclear, as in `lipweb labels`")
     add("--save-model", type=Path, metavar="FILE.npz", help="also train on every token, for `lipweb classify`")
-    add(
-        "--jobs",
-        type=int,
-        default=os.cpu_count() or 1,
-        metavar="N",
-        help="files measured at once (default: one per core)",
-    )
+    add_jobs(parser, "files measured, or folds trained,")
     add("--no-cache", action="store_true", help="keep no measurements or mouth crops in the data folder")
     add("--out", type=Path, metavar="FILE", help="the file to write (default: standard output)")
     forms = parser.add_mutually_exclusive_group()
@@ -77,7 +70,7 @@ def _evaluate(options: argparse.Namespace) -> int:
     reports: dict[str, Any] = {}
     with progress_bar(len(TASKS), "tasks") as (advance, _):
         for task in TASKS:
-            reports[task] = experiment.run(task, lambda share: advance(len(reports) + share))[0]
+            reports[task] = experiment.run(task, lambda share: advance(len(reports) + share), threads=options.jobs)[0]
     _print(options, {"format": REPORT_FORMAT, "language": language, "design": asdict(design)}, reports)
     if options.save_model:
         options.out = options.save_model  # for the message, should writing fail
@@ -94,8 +87,6 @@ def _check(options: argparse.Namespace) -> None:
     from analysis.classifying.registry import make_classifier
 
     make_classifier(options.classifier, Options(raw=options.raw))
-    if options.jobs < 1:
-        raise InputError("--jobs must be at least 1")
     if options.save_model and (options.save_model.suffix != ".npz" or options.shuffled):
         raise InputError("--save-model takes a name that ends in .npz, and does not go with --shuffled")
     for path in filter(None, (options.out, options.save_model)):

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -12,16 +11,15 @@ from analysis.formats.media import open_file
 from analysis.formats.tables import write_csv
 from analysis.measuring.fittable import Fit
 from analysis.measuring.registry import METHODS
-from lipweb.command_line import find_recordings, output, progress_bar, recordings_parser, run
+from lipweb.command_line import add_jobs, find_recordings, output, progress_bar, recordings_parser, run
 
 
 def main(argv: list[str]) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     parser = recordings_parser("measure", __doc__)
     add = parser.add_argument
     add("--method", type=str.lower, choices=METHODS, help="how to measure (default: that of --fit, or else default)")
     add("--fit", type=Path, metavar="FILE", help="a speaker's fit from `lipweb fit` (default: fit each file by itself)")
-    add("--jobs", type=int, default=cores, metavar="N", help="files measured at once (default: one per core)")
+    add_jobs(parser, "files measured")
     add("--pupil-distance", type=float, metavar="MM", help="scale from this rather than from the iris")
     return run(parser, argv, _measure)
 
@@ -29,8 +27,6 @@ def main(argv: list[str]) -> int:
 def _measure(options: argparse.Namespace) -> int:
     from analysis.pipeline.batch import Settings, measure_files
 
-    if options.jobs < 1:
-        raise InputError("--jobs must be at least 1")
     fit = _read_fit(options.fit) if options.fit else None
     method = options.method or (str(fit["method"]) if fit else "default")
     settings = Settings(

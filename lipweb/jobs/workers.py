@@ -15,6 +15,7 @@ from uuid import uuid4
 
 from django.db import connection
 
+from lipweb.command_line import cores
 from lipweb.jobs import heartbeats, leases
 from lipweb.jobs.running import WORKER_NAME_VARIABLE
 
@@ -26,8 +27,7 @@ MAX_DEFAULT_WORKERS = 4  # each takes about 400 MB while it measures
 
 
 def default_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MAX_DEFAULT_WORKERS)
+    return min(cores(), MAX_DEFAULT_WORKERS)
 
 
 class Workers:

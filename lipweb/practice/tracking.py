@@ -18,19 +18,23 @@ FORGET_FACE_S = 2.0
 class Tracker:
     def __init__(self, *, skip_still: bool = False) -> None:
         self._skip_still = skip_still
-        self.eye_width_mm: float | None = None  # from the calibration
         self._pipeline = Pipeline(skip_still=self._skip_still)
         self._face_seen_s = 0.0
 
+    @property
+    def eye_width_mm(self) -> float | None:
+        """From the calibration."""
+        return self._pipeline.scale.fixed_mm
+
     def fix_scale(self, eye_width_mm: float) -> None:
-        self.eye_width_mm = eye_width_mm
         self._pipeline.fix_scale(eye_width_mm)
 
     async def measure(self, frame: Frame, *, any_face: bool) -> tuple[Measurement, Request]:
         """The frame's measurement, and what to crop next. With `any_face`, another may replace a face that has left."""
         if any_face and frame.time_s - self._face_seen_s >= FORGET_FACE_S:
-            self._pipeline, self._face_seen_s = Pipeline(skip_still=self._skip_still), frame.time_s
-            self._pipeline.fix_scale(self.eye_width_mm)
+            fresh = Pipeline(skip_still=self._skip_still)
+            fresh.fix_scale(self.eye_width_mm)
+            self._pipeline, self._face_seen_s = fresh, frame.time_s
         if frame.face:
             return await asyncio.get_running_loop().run_in_executor(_key_frames, self._measure, frame)
         return self._measure(frame)

@@ -97,6 +97,11 @@ def test_visemes_come_out_the_same_with_or_without_the_vowels_before(observed):
     assert after.run("viseme")[0]["confusion"] == alone.run("viseme")[0]["confusion"]
 
 
+def test_folds_come_out_the_same_side_by_side(observed):
+    in_turn, at_once = (Experiment(observed, Design(shuffled=True)).run("vowel", threads=n)[1] for n in (1, 3))
+    assert [one[1:] for one in in_turn] == [one[1:] for one in at_once]
+
+
 def test_shuffled_labels_score_at_chance(observed):
     reports = [Experiment(observed, Design(folds=3, seed=seed, shuffled=True)).run("vowel")[0] for seed in range(5)]
     assert abs(np.mean([report["balanced_accuracy"] for report in reports]) - 1 / 3) < 0.1
@@ -164,7 +169,7 @@ def test_folded_edges_are_the_same_in_a_mirror():
     grey = np.random.default_rng(0).uniform(0, 255, (4, 40, 48)).astype(np.float32)
     one, other = (appearance.describe(crops, appearance.MOUTH_CELLS)[1] for crops in (grey, grey[..., ::-1]))
     assert not np.allclose(one, other, atol=0.01)
-    assert np.allclose(appearance.folded(one), appearance.folded(other), atol=1e-3)
+    assert np.allclose(*(appearance.folded(edges, appearance.MOUTH_CELLS) for edges in (one, other)), atol=1e-3)
 
 
 def test_recordings_of_one_name_keep_their_own_textgrids():

@@ -1,0 +1,1 @@
+"""Every page, job and command, on small and on large input."""
