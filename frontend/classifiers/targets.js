@@ -1,7 +1,6 @@
 /** The preview of a set of targets, over the tokens that they come from. */
 
 import { figure, seriesSymbol } from "../dashboards/figures.js";
-import { applyFiltersOnChange } from "../dashboards/filters.js";
 import { find, pageData } from "../shared/dom.js";
 import { seriesColour } from "../shared/plots.js";
 import { gettext } from "../shared/text.js";
@@ -24,6 +23,7 @@ function drawPlane({ groups, starters }) {
   }));
   return figure(find("#plane", HTMLElement), traces, {
     showlegend: true,
+    margin: { t: 40 },
     xaxis: { title: { text: gettext("Width A, in resting widths") }, rangemode: "tozero" },
     yaxis: { title: { text: gettext("Height B, in resting widths") }, rangemode: "tozero" },
     shapes: [
@@ -33,5 +33,4 @@ function drawPlane({ groups, starters }) {
   });
 }
 
-applyFiltersOnChange();
 if (document.getElementById("figure")) await drawPlane(pageData("figure"));

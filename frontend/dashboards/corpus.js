@@ -4,7 +4,6 @@ import { find, pageData } from "../shared/dom.js";
 import { plainText, seriesColour } from "../shared/plots.js";
 import { gettext } from "../shared/text.js";
 import { figure, openFrameOnClick, seriesSymbol } from "./figures.js";
-import { applyFiltersOnChange } from "./filters.js";
 
 /**
  * @typedef {{a: number[], b: number[], mean: number[], ellipse: number[][]}} Cloud
@@ -83,6 +82,5 @@ function drawCounts() {
   );
 }
 
-applyFiltersOnChange();
 if (data.counts.length) drawCounts();
 if (data.groups.length) await Promise.all([drawPlane("raw"), drawPlane("corrected")]);

@@ -3,7 +3,6 @@
 import { find, pageData } from "../shared/dom.js";
 import { getJson } from "../shared/http.js";
 import { gettext } from "../shared/text.js";
-import { applyFiltersOnChange } from "./filters.js";
 import { LuminancePanel } from "./luminance.js";
 import { Player } from "./player.js";
 import { Timeline } from "./timeline.js";
@@ -125,6 +124,5 @@ player.addEventListener("part", showPart);
 player.addEventListener("frame", showFrame);
 player.addEventListener("failure", (event) => showFailure(/** @type {CustomEvent} */ (event).detail));
 if (!data.isStill) connectVideoControls();
-applyFiltersOnChange();
 overview?.drawOverview(data.overview);
 await player.seek(data.startS);

@@ -10,6 +10,7 @@ import { openTalker } from "./talker.js";
 import { showWatchers } from "./watchers.js";
 
 const LAST_VERDICT_MS = 2000;
+const FIRST_LOOK_MS = 1500; // a new connection has not seen the face yet, which is no fault of the learner's
 const SETTLED_MS = 1500; // seen for this long, the learner is in place and assigned work can start
 
 /** @type {import("./types.js").Exercise} */
@@ -24,10 +25,12 @@ let running = Boolean(exercise.talker);
 let aim = "";
 let mayStartItself = Boolean(exercise.startsItself);
 let unseenMs = Infinity;
+let openedMs = 0;
 const updateWakeLock = screenKeeper(() => running);
 
 const link = new Link(exercise.socket, {
   onOpen() {
+    openedMs = performance.now();
     sender.reset();
     showWatchers([], () => {});
     if (aim) link.send(`aim ${aim}`);
@@ -41,7 +44,7 @@ const link = new Link(exercise.socket, {
       return screen.showAim(message.ipa);
     }
     sender.answered(message);
-    screen.showResult(message);
+    if (message.say !== "no_face" || performance.now() - openedMs > FIRST_LOOK_MS) screen.showResult(message);
     if (message.status !== "ok" || unseenMs === Infinity) unseenMs = performance.now();
     if (mayStartItself && performance.now() - unseenMs > SETTLED_MS) setRunning(true);
   },

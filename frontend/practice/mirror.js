@@ -7,6 +7,15 @@ const KEEP_ZOOM_S = 1.2; // then the whole picture helps the learner find their 
 const MOST_PIXEL_RATIO = 2;
 const COLOURS = { edge: "rgb(0 0 0 / 55%)", contour: "#5ff2dc", target: "#ffffff", matched: "#7dff9f" };
 
+/**
+ * Along one axis, the centre of a view that shows only part of the frame: the middle, unless the mouth is near its edge.
+ * @param {number | undefined} mouth @param {number} whole @param {number} shown
+ */
+function centreFor(mouth, whole, shown) {
+  const offset = (mouth ?? whole / 2) - whole / 2;
+  return whole / 2 + Math.sign(offset) * Math.min(Math.max(Math.abs(offset) - shown / 5, 0), (whole - shown) / 2);
+}
+
 export class Mirror {
   /** @type {import("./types.js").Target | undefined} */
   target;
@@ -57,11 +66,16 @@ export class Mirror {
   #glide(nowS) {
     const { videoWidth, videoHeight } = this.#video;
     const { width, height } = this.#canvas;
-    const filling = Math.min(width, height) * Math.min(videoWidth / width, videoHeight / height);
-    const pose = this.zoomed && nowS - this.#seenS < KEEP_ZOOM_S && this.#seen?.pose;
-    const goal = pose
-      ? { x: pose[0], y: pose[1], span: pose[2] * VIEW_WIDTHS }
-      : { x: videoWidth / 2, y: videoHeight / 2, span: filling };
+    const filling = Math.min(videoWidth / width, videoHeight / height); // frame pixels to a canvas pixel
+    const pose = nowS - this.#seenS < KEEP_ZOOM_S ? this.#seen?.pose : undefined;
+    const goal =
+      pose && this.zoomed
+        ? { x: pose[0], y: pose[1], span: pose[2] * VIEW_WIDTHS }
+        : {
+            x: centreFor(pose?.[0], videoWidth, width * filling),
+            y: centreFor(pose?.[1], videoHeight, height * filling),
+            span: Math.min(width, height) * filling,
+          };
     const view = (this.#view ??= goal);
     const share = 1 - Math.exp((this.drawnS - nowS) / FOLLOW_S);
     for (const key of /** @type {const} */ (["x", "y", "span"])) view[key] += share * (goal[key] - view[key]);

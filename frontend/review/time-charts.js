@@ -90,13 +90,13 @@ export function weeks(rows) {
   if (!rows.some(({ trials }) => trials)) return null;
   const bars = { type: "bar", x: rows.map(({ week }) => week), width: 5 * DAY_MS, hoverinfo: "x+y" };
   const traces = [
-    { ...bars, y: rows.map(({ seconds }) => Math.round(seconds / 60)), marker: { color: "var(--accent)" } },
+    { ...bars, y: rows.map(({ seconds }) => Math.round(seconds / 6) / 10), marker: { color: "var(--accent)" } },
     { ...bars, y: rows.map(({ trials }) => trials), marker: { color: "var(--series-3)" }, yaxis: "y2" },
   ];
   const ticks = { tick0: rows[0].week, dtick: Math.ceil(rows.length / 5) * 7 * DAY_MS };
   const layout = {
     xaxis: { ...FIXED, type: "date", tickformat: "%e %b", anchor: "y2", showgrid: false, ...ticks },
-    yaxis: { ...FIXED, domain: [0.55, 1], title: { text: gettext("Minutes") }, nticks: 4 },
+    yaxis: { ...FIXED, domain: [0.55, 1], title: { text: gettext("Minutes") }, nticks: 4, rangemode: "nonnegative" },
     yaxis2: { ...FIXED, domain: [0, 0.45], title: { text: gettext("Trials") }, nticks: 4 },
     margin: { t: 8, b: 28 },
     showlegend: false,

@@ -1,5 +1,7 @@
 /** Small behaviours that any page gets by markup alone. */
 
+import { applyFiltersOnChange } from "./filters.js";
+
 /** @param {EventTarget | null} [except] */
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -18,3 +20,5 @@ document.addEventListener("submit", (event) => {
 for (const input of document.querySelectorAll("input[data-time-zone]")) {
   input.setAttribute("value", Intl.DateTimeFormat().resolvedOptions().timeZone);
 }
+
+applyFiltersOnChange();

@@ -1,7 +1,6 @@
 /** The evaluation report's figures: error histograms, and a Bland-Altman plot for each method. */
 
 import { figure, openFrameOnClick } from "../dashboards/figures.js";
-import { applyFiltersOnChange } from "../dashboards/filters.js";
 import { find, pageData } from "../shared/dom.js";
 import { seriesColour } from "../shared/plots.js";
 import { gettext } from "../shared/text.js";
@@ -55,5 +54,4 @@ async function drawAgreement({ name, means, differences, frames, limits }, index
   openFrameOnClick(chart, data.recordingUrl, name);
 }
 
-applyFiltersOnChange();
 if (data.bins.length) await Promise.all([drawHistograms(), ...data.methods.map(drawAgreement)]);

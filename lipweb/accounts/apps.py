@@ -6,5 +6,5 @@ from lipweb.core.navigation import HomeCard, NavLink
 
 class AccountsConfig(AppConfig):
     name = "lipweb.accounts"
-    nav_links = (NavLink(_("People"), "accounts:people", roles=("admin",), order=90),)
-    home_cards = (HomeCard("accounts/home_card.html", roles=("admin",), order=90),)
+    nav_links = (NavLink(_("People"), "accounts:people", roles=("admin",), order=5),)
+    home_cards = (HomeCard("accounts/home_card.html", roles=("admin",), order=5),)

@@ -19,6 +19,7 @@ TRAIN = JobKind(
         Stage(_("Training and testing"), training.train, training.plan_training),
     ),
     url=_run_page,
+    named_by="classifier",
 )
 LABEL = JobKind(
     labelling.KIND, _("Label recordings"), (Stage(_("Labelling"), labelling.run, labelling.plan),), url=_run_page

@@ -45,6 +45,10 @@ class Preview:
         return len(self.groups) >= LEAST_GROUPS
 
     @property
+    def lacks_details(self) -> bool:
+        return not any(map(any, self.speakers))
+
+    @property
     def description(self) -> str:
         return describe(self.speakers, self.corpus.is_synthetic)
 

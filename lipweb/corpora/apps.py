@@ -6,8 +6,8 @@ from lipweb.core.navigation import HomeCard, NavLink
 
 class CorporaConfig(AppConfig):
     name = "lipweb.corpora"
-    nav_links = (NavLink(_("Corpora"), "corpora:index", roles=("admin",), order=60),)
-    home_cards = (HomeCard("corpora/home_card.html", "lipweb.corpora.views.corpora.home_card", ("admin",), order=60),)
+    nav_links = (NavLink(_("Corpora"), "corpora:index", roles=("admin",), order=3),)
+    home_cards = (HomeCard("corpora/home_card.html", "lipweb.corpora.views.corpora.home_card", ("admin",), order=3),)
     corpus_tabs = (
         NavLink(_("Recordings"), "corpora:recordings", order=20),
         NavLink(_("Files"), "corpora:files", order=30),

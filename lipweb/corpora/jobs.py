@@ -84,6 +84,7 @@ CORRECT = JobKind(
         Stage(_("Measuring"), correcting.run, correcting.plan, partial(report.note_failure, report.Step.MEASURE)),
     ),
     url=partial(_page, "corpora:corpus"),
+    named_by="method",
 )
 DEMO = JobKind(
     "demo",

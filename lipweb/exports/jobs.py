@@ -42,5 +42,6 @@ EXPORT = JobKind(
     _("Export"),
     (Stage(_("Writing"), _write),),
     url=lambda job: reverse("exports:index", args=[corpus_id_of(job)]),
+    named_by="format",
 )
 JOB_KINDS = (EXPORT,)

@@ -6,4 +6,4 @@ from lipweb.core.navigation import NavLink
 
 class JobsConfig(AppConfig):
     name = "lipweb.jobs"
-    nav_links = (NavLink(_("Jobs"), "jobs:index", roles=("admin",), order=80),)
+    nav_links = (NavLink(_("Jobs"), "jobs:index", roles=("admin",), order=4),)

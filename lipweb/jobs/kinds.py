@@ -44,6 +44,7 @@ class JobKind:
     stages: tuple[Stage, ...]
     takes_turns: bool = True
     url: Callable[["Job"], str] = lambda job: ""
+    named_by: str = ""  # the parameter that tells such jobs apart in a list
 
 
 @cache

@@ -42,7 +42,8 @@ class Job(models.Model):
         ordering = ("-pk",)
 
     def __str__(self) -> str:
-        return f"{self.kind.label}: {self.subject}"
+        detail = self.params.get(self.kind.named_by)
+        return f"{self.kind.label}: {self.subject}" + (f" ({detail})" if detail else "")
 
     def get_absolute_url(self) -> str:
         return reverse("jobs:job", args=[self.pk])

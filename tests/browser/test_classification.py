@@ -86,7 +86,6 @@ def test_from_a_corpus_to_practice(site, open_page, check_accessibility, tmp_pat
     page = open_page("picker", camera=write_recording(tmp_path / "camera.y4m", script, view=SMALL_VIEW, rate=15))
     page.get_by_role("link", name="Start practising").click()
     page.get_by_label("Targets", exact=True).select_option(label="Lab voices (2 speakers; 1 female, 1 male; adult)")
-    page.get_by_role("button", name="Use these").click()
     expect(page.locator("button.vowel")).to_have_count(3)
     page.get_by_role("button", name="father").click()
     page.get_by_label("I am an adult").check()
