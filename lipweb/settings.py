@@ -100,6 +100,7 @@ try:
     MAX_LEARNERS = int(os.environ.get("LIPWEB_MAX_LEARNERS") or 20)  # at once, in one server process
 except ValueError:
     raise ImproperlyConfigured("LIPWEB_MAX_LEARNERS must be a whole number.") from None
+WATCH_LOAD = not os.environ.get("LIPWEB_MAX_LEARNERS")  # a slow machine is full before the default number
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [

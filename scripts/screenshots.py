@@ -9,17 +9,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 
 from tests.server import PASSWORD, ROOT, Site
 
-DESK, PHONE = (1200, 860), (390, 720)
+DESK, PHONE = (1200, 900), (390, 720)
 DRAWN_MS, PATIENCE_MS = 1500, 120_000
 GAP_PX = 24
 
 
 def click(page: Page, name: str) -> None:
     page.get_by_role("link", name=name).or_(page.get_by_role("button", name=name)).first.click()
+
+
+def scroll_to(element: Locator) -> None:
+    element.evaluate("element => scrollBy(0, element.getBoundingClientRect().top - 40)")
 
 
 def picture(page: Page, wait_ms: int = DRAWN_MS) -> Image.Image:
@@ -29,12 +33,12 @@ def picture(page: Page, wait_ms: int = DRAWN_MS) -> Image.Image:
 
 
 def save(name: str, *pictures: Image.Image) -> None:
-    """Side by side, and in a palette to keep the file small."""
+    """Side by side."""
     width, height = pictures[0].size
     sheet = Image.new("RGB", ((width + GAP_PX) * len(pictures) - GAP_PX, height), "#c9d3d0")
     for index, one in enumerate(pictures):
         sheet.paste(one, ((width + GAP_PX) * index, 0))
-    sheet.quantize(256, Image.Quantize.MAXCOVERAGE).save(ROOT / f"docs/images/{name}.png", optimize=True)
+    sheet.save(ROOT / f"docs/images/{name}.webp", quality=88)
 
 
 def log_in(page: Page, size: tuple[int, int]) -> None:
@@ -57,13 +61,14 @@ def admin(page: Page) -> None:
     log_in(page, DESK)
     save("admin-home", picture(page))
     page.goto("/corpora/1/dashboard/")
+    scroll_to(page.get_by_role("heading", name="The A-B plane"))
     save("dashboard", picture(page))
     click(page, "Classifiers")
     click(page, "Train and test")
     expect(page.get_by_text("folds by recording", exact=False).first).to_be_attached()
     expect(page.locator(".job")).to_have_count(0)
     click(page, "default")
-    page.get_by_role("heading", name="default").evaluate("heading => heading.scrollIntoView()")
+    scroll_to(page.get_by_role("heading", name="Vowels").first)
     save("classifier", picture(page))
     save("practice", practising(page))
 
@@ -82,7 +87,7 @@ def therapist(page: Page) -> None:
 def learner(page: Page) -> None:
     log_in(page, PHONE)
     click(page, "as a learner")
-    page.locator("#today").evaluate("card => card.scrollIntoView()")
+    scroll_to(page.locator("#today"))
     home = picture(page)
     page.goto("/progress/")
     progress = picture(page)

@@ -19,4 +19,4 @@ DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}  # a file, so
 if url := os.environ.get("LIPWEB_TEST_DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(url)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-MAX_LEARNERS = 1000  # seats outlast a test, and each test brings new users
+MAX_LEARNERS, WATCH_LOAD = 1000, False  # seats outlast a test, and each test brings new users

@@ -7,8 +7,11 @@ const REST = { a: 72, b: 0 };
 const LIP_SIDE = 14;
 const LIP_HEIGHT = 15;
 const CYCLE_MS = 4200;
+const OPENING_MS = 500;
 
 export class ModelMouth {
+  /** While the learner holds a shape, so does the model. */
+  held = false;
   #edges;
   /** @type {import("./types.js").Target | undefined} */
   #shown;
@@ -28,10 +31,11 @@ export class ModelMouth {
     if (target === this.#shown) return;
     this.#shown = target;
     const shape = target ? { a: 100 * target.a, b: 100 * target.b } : REST;
-    const startMs = performance.now();
+    let startMs = performance.now();
     const still = !target || matchMedia("(prefers-reduced-motion: reduce)").matches;
     const tick = () => {
       if (this.#shown !== target) return;
+      if (this.held) startMs = performance.now() - OPENING_MS;
       const share = still ? 1 : reached((performance.now() - startMs) % CYCLE_MS);
       this.#pose({ a: REST.a + share * (shape.a - REST.a), b: share * shape.b });
       if (!still) requestAnimationFrame(tick);
@@ -50,6 +54,6 @@ export class ModelMouth {
 
 /** Half a second to open, a long hold, and a quick return. @param {number} timeMs */
 function reached(timeMs) {
-  const share = Math.min(1, timeMs / 500, (CYCLE_MS - timeMs) / 300);
+  const share = Math.min(1, timeMs / OPENING_MS, (CYCLE_MS - timeMs) / 300);
   return share * share * (3 - 2 * share);
 }

@@ -61,6 +61,7 @@ export class Screen {
     this.#mirror.matched = matched !== "";
     this.#mirror.draw();
     this.#cue.show(say, progress);
+    this.#model.held = say === "hold";
     this.#gauges.forEach((gauge, axis) => gauge.show(seen?.shape[axis], target));
     this.#plane.show(seen?.shape, matched);
     this.#start.disabled = false;

@@ -3,6 +3,7 @@
 import logging
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from asgiref.sync import sync_to_async
@@ -102,6 +103,20 @@ async def test_a_full_server_tells_the_newcomer_and_keeps_the_others(
     assert await is_seated(later)
     for page in (reconnected, later):
         await page.socket.disconnect(timeout=30)
+
+
+@pytest.mark.parametrize("watch_load", [True, False])
+def test_a_busy_server_is_full_before_its_number(settings, monkeypatch, watch_load):
+    clock = SimpleNamespace(now_s=0.0, worked_s=0.0)
+    monkeypatch.setattr(
+        capacity, "time", SimpleNamespace(monotonic=lambda: clock.now_s, thread_time=lambda: clock.worked_s)
+    )
+    settings.WATCH_LOAD, seats = watch_load, capacity.Seats()
+    assert all(seats.take(user) for user in range(10))
+    clock.now_s, clock.worked_s = 3.0, 2.9
+    assert (seats.take(10), seats.take(0)) == (not watch_load, True)
+    clock.now_s, clock.worked_s = 6.0, 4.0
+    assert seats.take(10)
 
 
 @pytest.mark.django_db(transaction=True)
