@@ -4,16 +4,19 @@ Appearance does not carry over from one face to another. So a face unlike any se
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import iadd
 from typing import NamedTuple
+from weakref import finalize
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 
 from analysis.arrays import Floats
 from analysis.classifying import strangers
 from analysis.classifying.appearance import Describer, basis
 from analysis.classifying.archives import Arrays, nested, part
 from analysis.classifying.classifier import Classifier, Labels, Options, Progress, balancing_weights, ignore
+from analysis.classifying.kernels import gaussian_kernel, learn_metric, solve, squared_distances
 from analysis.classifying.samples import MOMENTS, Sample
 
 
@@ -38,12 +41,12 @@ SOURCES = {
 }
 CHANGE_WEIGHT, DURATION_WEIGHT = 0.5, 0.6  # beside a source's own weight
 WHITENING = 0.35  # a component is divided by this power of its variance; 0.5 would make all alike
-GAMMA, RIDGE = 0.5, 0.1  # for features whose variances add up to 1
+RIDGE = 0.1  # for features whose variances add up to 1
 FRAME_SHARPNESS, FRAME_DURATION_WEIGHT = 2.0, 0.5  # in the kernel of single frames, as multiples of the above
 RARITY_WEIGHT, VOWEL_BONUS, VISEME_BONUS = 0.5, 0.2, 0.5  # powers of a class's rarity: in training, and on its score
-METRIC_POWER, METRIC_FLOOR, METRIC_TOKENS = 0.35, 0.01, 400
 MOST_TOKENS = 6000  # the kernel's cost grows with their cube; a larger corpus is sampled, sparing rare classes
 STRANGE = 2.0  # times the usual squared distance from a mouth to the most like it
+USUAL_TOKENS = 400  # enough to find that distance
 CHUNK = 1024  # samples scored at once
 
 
@@ -51,6 +54,7 @@ class Default(Classifier):
     def __init__(self, options: Options | None = None) -> None:
         super().__init__(options)
         self._sources = Describer()
+        self._supports: dict[int, list[Floats]] = {}
 
     def fit(self, samples: Sequence[Sample], labels: Labels, on_progress: Progress = ignore) -> Arrays:
         return self.regroup(self._fit_vowels(samples, on_progress), samples, labels)
@@ -74,10 +78,11 @@ class Default(Classifier):
         learnt["centre"] = features.mean(axis=0)
         features -= learnt["centre"]
         scale, ridge = np.concatenate(scales).astype(np.float32), RIDGE / balancing_weights(vowels, RARITY_WEIGHT)
-        learnt["metric"], learnt["support"] = _metric(features, scale, vowels, ridge), features
+        learnt["metric"], learnt["support"] = learn_metric(features, scale, vowels, ridge), features
         learnt["frame_scales"] = _frame_scales(features, scale, np.concatenate([block.moments for block in blocks]))
         on_progress(0.5)
-        learnt["duals"] = np.array([_solve(kernel, vowels, ridge) for kernel in _kernels(learnt, features)])
+        support = self._support(learnt)
+        learnt["duals"] = np.array([solve(kernel, vowels, ridge) for kernel in _kernels(support, support)])
         learnt["faces"] = _faces(sources)
         learnt["strange"] = np.array(STRANGE * _usual_distance(learnt["faces"], samples))
         return learnt
@@ -101,9 +106,16 @@ class Default(Classifier):
         sources = self._sources(samples)
         blocks = _blocks(learnt, sources, samples)
         features = np.hstack([block.values for block in blocks]) - learnt["centre"]
-        vowels = sum(map(np.matmul, _kernels(learnt, features), learnt["duals"]))
+        vowels = sum(map(np.matmul, _kernels(_spaces(learnt, features), self._support(learnt)), learnt["duals"]))
         scores = np.square(np.maximum(vowels, 0)) @ learnt["votes"]
-        return scores, _distances(_faces(sources), learnt["faces"]).min(axis=1)
+        return scores, squared_distances(_faces(sources), learnt["faces"]).min(axis=1)
+
+    def _support(self, learnt: Arrays) -> list[Floats]:
+        """The training tokens' `_spaces`, kept while their model lives: they take longer than scoring a recording."""
+        if (key := id(learnt["support"])) not in self._supports:
+            self._supports[key] = _spaces(learnt, learnt["support"])
+            finalize(learnt["support"], self._supports.pop, key)
+        return self._supports[key]
 
 
 def _kept(samples: Sequence[Sample], chance: np.random.Generator) -> tuple[Labels, Labels]:
@@ -128,33 +140,16 @@ def _blocks(bases: Arrays, sources: Arrays, samples: Sequence[Sample]) -> list[B
     return blocks
 
 
-def _metric(features: Floats, scales: Floats, vowels: Labels, ridge: Floats) -> Floats:
-    """A linear map that stretches the directions in which a first fit's answers change most.
-
-    This is one step of a recursive feature machine (Radhakrishnan and others): the average outer product of gradients.
-    """
-    points = features * scales
-    points /= np.sqrt(points.var(axis=0).sum() + 1e-9)
-    kernel, some = _kernel(points, points), slice(None, None, len(points) // METRIC_TOKENS + 1)
-    near, outer = kernel[some].copy(), np.zeros((points.shape[1],) * 2, np.float32)
-    for duals in _solve(kernel, vowels, ridge).T:
-        gradients = (near * duals) @ points - (near @ duals)[:, None] * points[some]
-        outer += gradients.T @ gradients
-    strengths, axes = np.linalg.eigh(outer)
-    metric = scales[:, None] * axes * (strengths.clip(0) / (strengths.mean() + 1e-12) + METRIC_FLOOR) ** METRIC_POWER
-    return np.asarray(metric / np.sqrt((features @ metric).var(axis=0).sum() + 1e-9))
+def _spaces(learnt: Arrays, features: Floats) -> list[Floats]:
+    """The features as each kernel sees them: those of the whole vowel, then those of each frame."""
+    return [features @ learnt["metric"], *(features[:, own > 0] * own[own > 0] for own in learnt["frame_scales"])]
 
 
-def _kernels(learnt: Arrays, features: Floats) -> Iterator[Floats]:
+def _kernels(spaces: list[Floats], support: list[Floats]) -> Iterator[Floats]:
     """Two likenesses to the training tokens, which err differently: of the whole vowel, and of each frame by itself."""
-    support = learnt["support"]
-    mapped = support @ learnt["metric"]
-    yield _kernel(mapped if features is support else features @ learnt["metric"], mapped)
-    total = np.zeros((len(features), len(support)), np.float32)
-    for scale in learnt["frame_scales"]:
-        own = scale > 0
-        total += _kernel(features[:, own] * scale[own], support[:, own] * scale[own])
-    yield total / MOMENTS
+    kernels = map(gaussian_kernel, spaces, support)
+    yield next(kernels)
+    yield reduce(iadd, kernels) / MOMENTS
 
 
 def _frame_scales(features: Floats, scale: Floats, moments: Labels) -> Floats:
@@ -173,28 +168,6 @@ def _votes(vowels: Labels, labels: Labels) -> Floats:
     )
 
 
-def _distances(some: Floats, others: Floats) -> Floats:
-    """Squared."""
-    distances = some @ others.T
-    distances *= -2
-    distances += np.square(some).sum(axis=1)[:, None]
-    distances += np.square(others).sum(axis=1)
-    return np.asarray(distances)
-
-
-def _kernel(some: Floats, others: Floats) -> Floats:
-    exponents = _distances(some, others)
-    exponents *= -GAMMA
-    return np.asarray(np.exp(exponents, out=exponents))
-
-
-def _solve(kernel: Floats, labels: Labels, ridge: Floats) -> Floats:
-    """Uses up `kernel`."""
-    kernel[np.diag_indices(len(kernel))] += ridge
-    factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
-    return np.asarray(cho_solve(factor, np.eye(labels.max() + 1, dtype=np.float32)[labels], check_finite=False))
-
-
 def _faces(sources: Arrays) -> Floats:
     """The middle frame's edges, with nothing projected away: what marks a new face is what training never showed."""
     return sources["edges"][:, MOMENTS // 2]
@@ -202,7 +175,7 @@ def _faces(sources: Arrays) -> Floats:
 
 def _usual_distance(faces: Floats, samples: Sequence[Sample]) -> float:
     """From a mouth to the most like it in another recording by its speaker, or failing that, to any other."""
-    some = slice(None, None, len(faces) // METRIC_TOKENS + 1)
+    some = slice(None, None, len(faces) // USUAL_TOKENS + 1)
     clips, speakers = (
         np.unique([getattr(sample.clip, name) for sample in samples], return_inverse=True)[1]
         for name in ("key", "speaker")
@@ -210,5 +183,5 @@ def _usual_distance(faces: Floats, samples: Sequence[Sample]) -> float:
     pairs = (clips[some, None] != clips) & (speakers[some, None] == speakers)
     if not pairs.any():
         pairs = np.arange(len(faces))[some, None] != np.arange(len(faces))
-    nearest = np.where(pairs, _distances(faces[some], faces), np.inf).min(axis=1)
+    nearest = np.where(pairs, squared_distances(faces[some], faces), np.inf).min(axis=1)
     return float(np.median(nearest[np.isfinite(nearest)]))

@@ -20,7 +20,7 @@ from lipweb.corpora.models import Corpus, Recording, Speaker, Track
 from lipweb.corpora.tracks import fingerprint, load_track
 from lipweb.practice.target_sets import TargetSet
 
-MOST_TRACKS = 1000  # spread over the corpus; more would slow the page without moving a median
+MOST_TRACKS = 500  # spread over the corpus; more would slow the page without moving a median
 MOST_POINTS = 150  # drawn for each group
 MOST_GROUP_NAME = 32  # as practice stores it
 LEAST_GROUPS = 2
