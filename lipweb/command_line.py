@@ -42,7 +42,7 @@ def run(parser: argparse.ArgumentParser, argv: list[str], work: Callable[[argpar
     try:
         return work(options)
     except InputError as error:
-        parser.error(str(error))
+        parser.exit(2, f"{parser.prog}: error: {error}\n")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
         return 1

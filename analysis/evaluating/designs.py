@@ -62,5 +62,6 @@ class Design:
             and folded(self.age_group) in ("", folded(speaker.age_group))
         }
         if known and not names:
-            raise InputError("No speaker passes the filter. Give speakers' sex and age group in a manifest.")
+            some = [f"{one.name} ({one.sex or '?'}, {one.age_group or '?'})" for one in known.values()][:10]
+            raise InputError(f"No speaker passes the filter. A manifest gives sex and age group: {', '.join(some)}.")
         return names

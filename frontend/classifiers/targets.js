@@ -23,7 +23,6 @@ function drawPlane({ groups, starters }) {
   }));
   return figure(find("#plane", HTMLElement), traces, {
     showlegend: true,
-    margin: { t: 40 },
     xaxis: { title: { text: gettext("Width A, in resting widths") }, rangemode: "tozero" },
     yaxis: { title: { text: gettext("Height B, in resting widths") }, rangemode: "tozero" },
     shapes: [

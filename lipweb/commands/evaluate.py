@@ -15,6 +15,7 @@ from lipweb.command_line import add_jobs, output, progress_bar, run
 
 if TYPE_CHECKING:
     from analysis.classifying.samples import Clip
+    from analysis.corpus.records import Problem
 
 REPORT_FORMAT = 1
 
@@ -106,13 +107,18 @@ def _clips(options: argparse.Namespace, language: str, design: Design) -> list["
     except ImproperlyConfigured as error:
         raise InputError(f"{error} Or pass --no-cache.") from error
     folder = Folder(options.corpus, language, LabelSettings(options.tier, time_unit=options.time_unit))
+    _tell(folder.scan.problems)
     speakers = design.admitted(folder.scan.speakers.values())
     sources = [source for source in folder.scan.sources if source.speaker in speakers]
     with progress_bar(len(sources), "files") as (advance, _):
         clips, problems = folder.clips(sources, cache, jobs=options.jobs, on_progress=advance)
-    for problem in (*folder.scan.problems, *problems):
-        print(f"{problem.path}: {problem.message} {problem.cure}".rstrip(), file=sys.stderr)
+    _tell(problems)
     return clips
+
+
+def _tell(problems: list["Problem"]) -> None:
+    for problem in problems:
+        print(f"{problem.path}: {problem.message} {problem.cure}".rstrip(), file=sys.stderr)
 
 
 def _print(options: argparse.Namespace, about: dict[str, Any], reports: dict[str, Any]) -> None:

@@ -122,6 +122,8 @@ def test_a_dropped_connection_resumes_by_itself_and_the_screen_stays_awake(open_
     """
     page = open_practice("father", camera=talker, width=390, prepare=lambda page: page.add_init_script(watch))
     note_what_is_said(page)
+    page.set_viewport_size({"width": 390, "height": 660})
+    expect(page.get_by_role("button", name="Start")).to_be_in_viewport(ratio=1)
     start(page)
     wait_until_said(page, "Shape matched")
     page.evaluate("said.length = 0; sockets[0].close()")

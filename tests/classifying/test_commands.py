@@ -39,7 +39,7 @@ def test_a_filter_narrows_the_corpus_and_names_itself(run):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--age-group", "child"], "No speaker passes"),
+        (["--age-group", "child"], "ana (female, adult)"),
         (["--speakers", "cy"], "no speaker 'cy'"),
         (["--classifier", "ellipse-mlp", "--raw"], "does not read A and B"),
         (["--folds", "1"], "from 2 to 20"),
@@ -61,7 +61,7 @@ def test_a_broken_recording_is_named_and_the_rest_are_used(run, spoken, tmp_path
     assert json.loads(printed.out)["vowel"]["tokens"] == 30
 
 
-def test_a_saved_model_labels_new_recordings(run, tmp_path):
+def test_a_saved_model_labels_new_recordings(run, tmp_path, monkeypatch, capsys):
     run("--save-model", model := tmp_path / "model.npz", "--folds", 2)
     said = {name: write_take(tmp_path / "new" / f"{name}.mp4", repeats=1) for name in ("timed", "bare")}
     (tmp_path / "new/bare.TextGrid").unlink()
@@ -73,3 +73,10 @@ def test_a_saved_model_labels_new_recordings(run, tmp_path):
         assert [interval.label for interval in tiers[0].labelled] == vowels
     with pytest.raises(SystemExit):  # rather than write over them
         classify.main(arguments)
+
+    monkeypatch.setattr("analysis.classifying.processes.LEAST_FOR_WORKERS", 2)
+    (tmp_path / "new/broken.mp4").write_bytes(b"not a video")
+    assert classify.main([*arguments[:-1], str(tmp_path / "again"), "--jobs", "2"]) == 1
+    assert "broken.mp4: " in capsys.readouterr().err
+    first, second = ({file.name: file.read_text() for file in (tmp_path / name).iterdir()} for name in ("out", "again"))
+    assert first == second
