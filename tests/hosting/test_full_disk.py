@@ -42,7 +42,12 @@ def disk_full(site):
                     filler.write(bytes(2**20))
 
         try:
+            held = site.processes()  # or a short job could end before the disk is full
+            for process in held:
+                process.suspend()
             fill()
+            for process in held:
+                process.resume()
             yield fill
         finally:
             (site.data_dir / "filler").unlink()
