@@ -4,18 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from analysis.evaluating.designs import Design
-from analysis.evaluating.truth import Truth
 from lipweb.classifiers import labelling, training
 from lipweb.classifiers.jobs import LABEL
 from lipweb.corpora.following import work_until_done
-from lipweb.corpora.jobs import CHECK, CORRECT, start_job
+from lipweb.corpora.jobs import ALIGN, CHECK, CORRECT, start_job
 from lipweb.corpora.models import Corpus, Track
 from lipweb.exports.formats import FORMATS, OVERLAY
 from lipweb.exports.jobs import EXPORT
 from lipweb.lipreading.jobs import FIND_ITEMS
 from lipweb.lipreading.models import Release
-from lipweb.truth.jobs import EVALUATE, SAMPLE
-from lipweb.truth.marks import Sighting, add_marks, marks_of
+from lipweb.truth.importing import TABLE
+from lipweb.truth.jobs import EVALUATE, IMPORT, SAMPLE
 
 
 def correct(corpus: Corpus) -> None:
@@ -27,11 +26,13 @@ def sample(corpus: Corpus) -> None:
     start_job(SAMPLE, corpus, method="default", speaker="", count=corpus.recordings.count(), for_fitting=False)
 
 
-def evaluate(corpus: Corpus) -> None:
-    """The sampled frames get made-up marks."""
-    for mark in marks_of(corpus):
-        add_marks(mark.recording, [Sighting(mark.frame, mark.time_s, Truth(None, 30, 8))], origin="table")
-    start_job(EVALUATE, corpus, methods=["mediapipe", "default"])
+def import_truth(corpus: Corpus) -> None:
+    start_job(IMPORT, corpus, source=TABLE + corpus.truth_tables[0], mask_value=None, for_fitting=False)
+
+
+def align(corpus: Corpus) -> None:
+    corpus.recordings.update(aligned_digest="")
+    start_job(ALIGN, corpus)
 
 
 def label(corpus: Corpus) -> None:
@@ -53,14 +54,16 @@ STARTERS: dict[str, Callable[[Corpus], object]] = {
     "check": partial(start_job, CHECK),
     "correct": correct,
     "sample": sample,
-    "evaluate": evaluate,
+    "truth": import_truth,
+    "evaluate": partial(start_job, EVALUATE, methods=["mediapipe", "default"]),
     "train": partial(training.start, design=Design(curve=True)),
     "label": label,
     "teach": teach,
     "export": export,
+    "align": align,
 }
 
 
 def run(name: str, workers: int) -> None:
-    STARTERS[name](corpus := Corpus.objects.get())
+    STARTERS[name](corpus := Corpus.objects.latest("pk"))
     work_until_done(corpus, workers)

@@ -1,6 +1,5 @@
 """One installation is put through everything with small input, and another with large."""
 
-import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -8,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.common import ROOT, Row, grid_clips
+from benchmarks.common import ROOT, Row
+from benchmarks.site.files import lay_out
 from benchmarks.site.pages import ROLES, Visit, visit_all
 from lipweb.command_line import cores
 from tests.server import Site
@@ -31,6 +31,7 @@ JOBS = {
     "check": "check the files again",
     "correct": "correct",
     "sample": "choose a frame to mark for each clip",
+    "truth": "import ground truth for a frame of each",
     "evaluate": "evaluate two methods on those",
     "train": "observe, then train and test `default`",
     "label": "make TextGrids",
@@ -40,13 +41,14 @@ JOBS = {
 ONE_WORKER, ONE_PROCESS = "Job: correct, on one worker", "`lipweb measure --jobs 1`"
 
 
+def job(name: str, workers: int) -> tuple[object, ...]:
+    return "shell", "--command", f"from benchmarks.site import jobs; jobs.run({name!r}, {workers})"
+
+
 def steps(folder: Path) -> Iterator[tuple[str, tuple[object, ...]]]:
     """Each step's title, and its arguments to `lipweb`."""
-
-    def job(name: str, workers: int) -> tuple[object, ...]:
-        return "shell", "--command", f"from benchmarks.site import jobs; jobs.run({name!r}, {workers})"
-
     clips, model = folder / "clips", folder / "model.npz"
+    yield "`lipweb labels`", ("labels", folder / "all.TextGrid")
     yield ONE_PROCESS, ("measure", clips, "--jobs", 1, "--out", folder / "lips.csv")
     yield "`lipweb measure`", ("measure", clips, "--out", folder / "lips.csv")
     yield "`lipweb fit`", ("fit", clips)
@@ -71,10 +73,7 @@ def exercise(size: Size) -> tuple[dict[str, float], dict[str, Visit]]:
         print(f"{size.clips} clips, {title}: {seconds[title]:.1f} s", file=sys.stderr)
 
     with TemporaryDirectory() as scratch, Site(Path(scratch), PYTHONPATH=str(ROOT)) as site:
-        (clips := site.folder / "clips").mkdir()
-        for video in grid_clips(size.clips):
-            for file in (video, video.with_suffix(".TextGrid")):
-                shutil.copy(file, clips)
+        lay_out(site.folder, size.clips)
         site.run("migrate")
         for title, arguments in steps(site.folder):
             timed(title, *arguments)
@@ -88,6 +87,9 @@ def exercise(size: Size) -> tuple[dict[str, float], dict[str, Visit]]:
         timed("`lipweb backup`", "backup", site.folder / "backup.zip")
         site.kill()
         timed("`lipweb restore`", "restore", site.folder / "backup.zip", "--replace")
+        site.run("import", site.folder / "spoken", "--language", "en")
+        timed("Job: align transcripts to phones", *job("align", cores()))
+        timed("`lipweb demo`, with `caseload` and the demo job", "demo")
     return seconds, visits
 
 
