@@ -1,4 +1,4 @@
-"""Prints the table of docs/speed.md. All of it takes about 25 minutes on two cores."""
+"""Prints the table of docs/speed.md. All of it takes about half an hour on two cores."""
 
 import argparse
 import os

@@ -22,6 +22,7 @@ from benchmarks.common import DATA, ROOT, Row, grid_clips, python
 from benchmarks.plain_mediapipe import a_and_b
 
 LONG_FRAMES, ROUNDS = 750, 3
+SHORT_ROUNDS = 11  # a process of a second or two varies more
 PLAIN = "Plain MediaPipe"
 
 
@@ -37,10 +38,10 @@ def there_and_back(frames: list[Image], path: Path, count: int, scale: float = 1
     return path
 
 
-def whole_process(name: str, paths: list[Path]) -> Iterator[Row]:
+def whole_process(name: str, paths: list[Path], rounds: int) -> Iterator[Row]:
     """Medians over rounds in which the sides take turns."""
     commands = (("manage.py", "measure", "--jobs", 1), ("manage.py", "measure"), ("benchmarks/plain_mediapipe.py",))
-    alone, usual, plain = zip(*([python(*command, *paths) for command in commands] for _ in range(ROUNDS)), strict=True)
+    alone, usual, plain = zip(*([python(*command, *paths) for command in commands] for _ in range(rounds)), strict=True)
     yield Row(f"{name}, whole process, CPU", median(c.cpu_s for c in alone), PLAIN, median(c.cpu_s for c in plain))
     yield Row(f"{name}, by the clock", median(c.wall_s for c in usual), PLAIN, median(c.wall_s for c in plain))
 
@@ -78,11 +79,12 @@ def peak_mb(path: Path) -> float:
 def rows() -> Iterator[Row]:
     clips, french = grid_clips(100), decoded(DATA / "french/demo.mp4", 100)
     speakers = [decoded(min(folder.glob("*.mp4"))) for folder in sorted(DATA.glob("grid/s*"))]
-    yield from whole_process("One GRID clip", clips[:1])
-    yield from whole_process(f"{len(clips)} GRID clips", clips)
+    yield from whole_process("One GRID clip", clips[:1], SHORT_ROUNDS)
+    yield from whole_process(f"{len(clips)} GRID clips", clips, ROUNDS)
     with tempfile.TemporaryDirectory() as folder:
-        yield from whole_process("12 s of 720p", [there_and_back(french, Path(folder, "720.mp4"), 300, 2 / 3)])
-        yield from whole_process("12 s of 1080p", [DATA / "french/demo.mp4"])
+        smaller = there_and_back(french, Path(folder, "720.mp4"), 300, 2 / 3)
+        yield from whole_process("12 s of 720p", [smaller], SHORT_ROUNDS)
+        yield from whole_process("12 s of 1080p", [DATA / "french/demo.mp4"], SHORT_ROUNDS)
         yield per_frame(f"{len(speakers)} GRID speakers", speakers)
         yield per_frame("720p", [[cv2.resize(rgb, None, fx=2 / 3, fy=2 / 3) for rgb in french]] * ROUNDS)
         yield per_frame("1080p", [french] * ROUNDS)

@@ -25,6 +25,7 @@ from analysis.pipeline.tracks import NUMBERS, Frames, measure_blocks
 
 DECIMALS = {"time_s": 6, "mm_per_px": 5}  # the rest have 3
 POLL_S = 0.2
+MOST_DECODERS = 8  # threads for one file; each holds frames of its own
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,10 @@ def measure_files(
     paths: Sequence[Path], settings: Settings, *, jobs: int, on_progress: Callable[[float], object]
 ) -> Iterator[Outcome]:
     """Each path's outcome, in order. `on_progress` gets the number of files done, counting parts of files."""
+    # Decoding threads often wait for each other's frames, so a file with cores to spare gets two for each.
+    threads = min(2 * jobs // len(paths), MOST_DECODERS) if jobs > len(paths) > 0 else 1
     with tempfile.TemporaryDirectory(prefix="lipweb-") as folder:
-        tasks = [(path, Path(folder, f"{i}.csv"), settings, max(jobs // len(paths), 1)) for i, path in enumerate(paths)]
+        tasks = [(path, Path(folder, f"{i}.csv"), settings, threads) for i, path in enumerate(paths)]
         for outcome in (
             _in_parallel(tasks, jobs, on_progress) if min(jobs, len(paths)) > 1 else _in_turn(tasks, on_progress)
         ):
