@@ -1,4 +1,8 @@
-"""Slows down password guessing. The count is in the database, so all server processes share it."""
+"""Slows down password guessing.
+
+All server processes share the count. It is in the database even where there is Redis, so that losing Redis neither
+resets it nor stops anyone logging in.
+"""
 
 from datetime import timedelta
 
