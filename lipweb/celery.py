@@ -1,6 +1,5 @@
 """The Celery application. Its messages carry only a job's id: the job's rows are the truth."""
 
-import fcntl
 import os
 import sqlite3
 from contextlib import closing
@@ -8,6 +7,8 @@ from pathlib import Path
 
 from celery import Celery
 from django.conf import settings
+
+from lipweb.core.locks import lock
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lipweb.settings")
 
@@ -52,8 +53,7 @@ def tidy_broker() -> None:
     """Create the embedded broker's tables, which workers starting together would race to do, and drop old messages."""
     if not EMBEDDED_BROKER:
         return
-    with EMBEDDED_BROKER.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with lock("broker"):
         with app.connection_for_write() as connection:
             connection.default_channel.queue_declare(app.conf.task_default_queue)
         with closing(sqlite3.connect(EMBEDDED_BROKER, timeout=BUSY_TIMEOUT_S, isolation_level=None)) as database:

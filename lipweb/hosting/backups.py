@@ -1,11 +1,10 @@
 """A whole installation as one zip file: `backup.json`, `database`, and the data folder's files under `data/`."""
 
-import fcntl
 import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,12 +17,13 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from lipweb.accounts.models import User
+from lipweb.core.locks import lock
 from lipweb.corpora import archives
 from lipweb.corpora.models import Corpus, Upload
 from lipweb.corpora.uploads import require_space
 from lipweb.hosting import databases
 from lipweb.hosting.migrating import migrate
-from lipweb.jobs import leases
+from lipweb.jobs import control, leases
 from lipweb.jobs.models import Piece
 
 FORMAT = 1
@@ -61,16 +61,21 @@ def restore(source: Path, *, replace: bool) -> None:
         raise InputError("This installation has data already. Add --replace to lose it and take the backup.")
     with _staging() as staging:
         _unpack(source, staging)
-        databases.load(staging / DATABASE)
-        for name in KEPT:
-            live, restored = settings.DATA_DIR / name, staging / FILES / name
-            if live.is_dir():
-                live.rename(staging / f"old-{name}")
-            if restored.exists():
-                restored.replace(live)
-        (settings.DATA_DIR / "secret-key").chmod(0o600)
-    migrate()
-    _reopen_unfinished_work()
+        with control.paused():  # or a restored job could go on with the old files
+            databases.load(staging / DATABASE)
+            _swap_files(staging)
+            migrate()
+            _reopen_unfinished_work()
+
+
+def _swap_files(staging: Path) -> None:
+    for name in KEPT:
+        live, restored = settings.DATA_DIR / name, staging / FILES / name
+        if live.is_dir():
+            live.rename(staging / f"old-{name}")
+        if restored.exists():
+            restored.replace(live)
+    (settings.DATA_DIR / "secret-key").chmod(0o600)
 
 
 def _is_in_use() -> bool:
@@ -82,9 +87,9 @@ def _is_in_use() -> bool:
 def _staging() -> Iterator[Path]:
     """An empty folder on the data disk, for one backup or restore at a time."""
     folder = settings.DATA_DIR / "staging"
-    with folder.with_suffix(".lock").open("w") as lock:
+    with ExitStack() as held:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held.enter_context(lock("staging", wait=False))
         except BlockingIOError:
             raise InputError("Another backup or restore is running. Wait for it to end.") from None
         shutil.rmtree(folder, ignore_errors=True)  # left by one that was killed

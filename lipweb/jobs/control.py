@@ -4,6 +4,8 @@ Whatever changes a job or its pieces locks the job's row first.
 """
 
 import logging
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
@@ -14,6 +16,7 @@ from django.utils import timezone
 
 from analysis.errors import InputError
 from lipweb.accounts.models import User
+from lipweb.core.locks import lock
 from lipweb.jobs.errors import describe
 from lipweb.jobs.kinds import JobKind
 from lipweb.jobs.models import UNFINISHED, Job, Piece, State
@@ -21,6 +24,18 @@ from lipweb.jobs.models import UNFINISHED, Job, Piece, State
 logger = logging.getLogger(__name__)
 
 NO_LEASE = {"lease": "", "leased_until": None, "worker": ""}
+
+
+def paused() -> AbstractContextManager[None]:
+    """Within this, no worker begins or ends a piece."""
+    return lock("jobs")
+
+
+@contextmanager
+def unpaused() -> Iterator[None]:
+    """A transaction in which a piece may begin or end. It waits first, so as to hold nothing in the database."""
+    with lock("jobs", shared=True), transaction.atomic():
+        yield
 
 
 @transaction.atomic

@@ -34,7 +34,7 @@ def work_on(job_id: int) -> None:
             return
 
 
-@transaction.atomic
+@control.unpaused()
 def claim(job_id: int) -> Piece | None:
     """Lease the next piece. If there are more, the job is offered again, and so spreads over all idle workers."""
     job = control.locked(job_id)

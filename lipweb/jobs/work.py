@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -63,7 +62,7 @@ class Work:
 
     @contextmanager
     def _ending(self, state: State, error: str) -> Iterator[None]:
-        with transaction.atomic():
+        with control.unpaused():
             job = control.locked(self.job.pk)
             if job is None or not self._own_row().exists():
                 raise LeaseLost

@@ -8,8 +8,18 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from lipweb.corpora.models import Corpus
+from tests.corpora.test_kills import assert_whole, folder  # noqa: F401
 from tests.hosting.remote import send
 from tests.server import Site
+
+# Dawdles between the database and the files, for long enough that an idle worker would start the restored job.
+SLOW_RESTORE = """
+import pathlib, time
+from lipweb.hosting import backups, databases
+load = databases.load
+databases.load = lambda source: (load(source), time.sleep(4))
+backups.restore(pathlib.Path("queued.zip"), replace=True)
+"""
 
 
 def files_of(site):
@@ -39,6 +49,15 @@ def test_a_running_site_is_backed_up_and_restored_in_place_and_elsewhere(new_sit
     elsewhere.run("restore", backup)
     assert files_of(elsewhere) == before
     assert elsewhere.python("print(User.objects.get(), Upload.objects.get().is_complete)") == "admin True"
+
+
+def test_workers_wait_for_the_files_of_a_restore(new_site, folder):  # noqa: F811
+    new_site.run("import", folder, "--no-wait")
+    new_site.run("backup", "queued.zip")
+    new_site.start()
+    assert_whole(new_site)
+    new_site.python(SLOW_RESTORE)
+    assert_whole(new_site)
 
 
 @pytest.fixture
