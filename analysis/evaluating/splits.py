@@ -60,7 +60,7 @@ def _at_random(samples: Sequence[Sample], design: Design) -> dict[str, list[Samp
     """A fifth of each vowel's tokens."""
     chance, vowels = np.random.default_rng(design.seed), np.array([sample.token.vowel for sample in samples])
     own = [chance.permutation(np.flatnonzero(vowels == vowel)) for vowel in np.unique(vowels)]
-    test = sorted(index for indices in own for index in indices[: round(len(indices) * RANDOM_TEST_SHARE)])
+    test = sorted(int(index) for indices in own for index in indices[: round(len(indices) * RANDOM_TEST_SHARE)])
     if not test:
         raise InputError("The 80/20 split needs three tokens or more of some vowel.")
     return {"1": [samples[index] for index in test]}

@@ -115,7 +115,7 @@ def _central_mass(mask: Image) -> Image:
     count, labels = cv2.connectedComponents(mask)
     if count < 2:
         return mask
-    return np.asarray(labels == 1 + np.bincount(labels.ravel(), _NEARNESS)[1:].argmax(), np.uint8)
+    return np.asarray(labels == 1 + np.bincount(np.asarray(labels, np.intp).ravel(), _NEARNESS)[1:].argmax(), np.uint8)
 
 
 def _outline(mass: Image) -> Floats | None:

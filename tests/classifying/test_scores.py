@@ -23,7 +23,7 @@ def test_scores_agree_with_scikit_learn(seed):
     found = scores(confusion(true, predicted, classes), classes)
     assert found["accuracy"] == pytest.approx(metrics.accuracy_score(true, predicted))
     assert found["balanced_accuracy"] == pytest.approx(metrics.balanced_accuracy_score(true, predicted))
-    expected = metrics.precision_recall_fscore_support(true, predicted, zero_division=0)
+    expected = metrics.precision_recall_fscore_support(true, predicted, average=None, zero_division=0)
     assert np.allclose(
         [[row[key] for row in found["per_class"]] for key in ("precision", "recall", "f", "tokens")], expected
     )
