@@ -27,8 +27,9 @@ class EllipseMlp(Classifier):
         network = MLPClassifier(
             (hidden,), "tanh", solver="lbfgs", alpha=PENALTY, max_iter=ITERATIONS, random_state=self.options.seed
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit(scaled(features, scaler), labels, sample_weight=balancing_weights(labels))
+        # Left in place: folds train on several threads, where `catch_warnings` would undo another's filter.
+        warnings.filterwarnings("ignore", "lbfgs failed to converge", ConvergenceWarning)
+        network.fit(scaled(features, scaler), labels, sample_weight=balancing_weights(labels))
         names = ("hidden", "output", "hidden_bias", "output_bias")
         return {**scaler, **dict(zip(names, network.coefs_ + network.intercepts_, strict=True))}
 
